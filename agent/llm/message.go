@@ -1,0 +1,51 @@
+package llm
+
+import "encoding/json"
+
+// Role is who speaks.
+type Role string
+
+// The roles.
+const (
+	RoleSystem    Role = "system"
+	RoleUser      Role = "user"
+	RoleAssistant Role = "assistant"
+	RoleTool      Role = "tool"
+)
+
+// Message is one entry of a prompt. All its text counts as untrusted: a
+// provider breaks up the model's control tokens in it.
+type Message struct {
+	Role     Role
+	Content  string
+	Thinking string
+	// Calls are an assistant's. Their results follow it directly, in order.
+	Calls []ToolCall
+	// CallID and ToolName tie a RoleTool message to its call.
+	CallID   string
+	ToolName string
+}
+
+// ToolCall is a model's request to run a tool.
+type ToolCall struct {
+	ID   string
+	Name string
+	// Arguments is a JSON object that nobody has validated yet.
+	Arguments json.RawMessage
+}
+
+// Tool declares a function to the model.
+type Tool struct {
+	Name        string
+	Description string
+	Params      []Param
+}
+
+// Param is a parameter of a Tool.
+type Param struct {
+	Name string
+	// Type is a JSON Schema type: string or integer.
+	Type        string
+	Description string
+	Required    bool
+}

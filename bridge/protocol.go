@@ -1,0 +1,130 @@
+// Package bridge links browsers to the agent: one WebSocket for each tab,
+// carrying JSON text frames.
+package bridge
+
+import (
+	"lotse/agent/page"
+	"lotse/store/history"
+)
+
+// Version is the protocol's. A Hello with another one is refused.
+const Version = 1
+
+// MaxFrame is the bytes of the largest frame that a browser may send.
+const MaxFrame = 256 << 10
+
+// HeartbeatSeconds is how often the server sends Ping. Either side gives up a
+// socket that has been silent for three of them.
+const HeartbeatSeconds = 15
+
+// ClientFrame is a frame from the browser. One field beside ID is set.
+type ClientFrame struct {
+	// ID is chosen by the browser, from 1, and comes back in the reply. With
+	// Result it is the ID of the server's Call.
+	ID int `json:"id,omitempty"`
+
+	// Hello must be first. The reply is Welcome.
+	Hello *Hello `json:"hello,omitempty"`
+	// Ask is answered by Events that carry its ID, or by a Problem.
+	Ask *Ask `json:"ask,omitempty"`
+	// Cancel stops this tab's turn, which ends with its Done event. No reply.
+	Cancel bool `json:"cancel,omitempty"`
+	// Warm says that a question is likely to follow on this page. No reply.
+	Warm *Warm `json:"warm,omitempty"`
+	// Read runs a reader the way the model would. The reply is Text.
+	Read *ReadRequest `json:"read,omitempty"`
+	// List asks for the user's conversations. The reply is Conversations.
+	List bool `json:"list,omitempty"`
+	// Open asks for a conversation by its id. The reply is Turns.
+	Open string `json:"open,omitempty"`
+	// Rate is answered by a frame with only the ID.
+	Rate   *Rate   `json:"rate,omitempty"`
+	Result *Result `json:"result,omitempty"`
+	Pong   bool    `json:"pong,omitempty"`
+}
+
+// Hello opens a session.
+type Hello struct {
+	Version int `json:"version"`
+	// Token and Tab are from an earlier Welcome, if there was one.
+	Token string `json:"token,omitempty"`
+	Tab   string `json:"tab,omitempty"`
+	// Languages are in order of preference: the page's, then the browser's.
+	Languages []string `json:"languages,omitempty"`
+}
+
+// Ask starts a turn. With no Conversation it starts one.
+type Ask struct {
+	Conversation string `json:"conversation,omitempty"`
+	Question     string `json:"question"`
+}
+
+// Warm names the conversation that the next question would continue.
+type Warm struct {
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// ReadRequest names a reader and its arguments.
+type ReadRequest struct {
+	Tool string         `json:"tool"`
+	Args map[string]any `json:"args,omitempty"`
+}
+
+// Rate sets the feedback on a turn, or with none takes it back.
+type Rate struct {
+	Conversation string            `json:"conversation"`
+	Turn         string            `json:"turn"`
+	Feedback     *history.Feedback `json:"feedback,omitempty"`
+}
+
+// Result answers a Call. One field is set.
+type Result struct {
+	Location *page.Location `json:"location,omitempty"`
+	Reading  *page.Reading  `json:"reading,omitempty"`
+	Error    string         `json:"error,omitempty"`
+}
+
+// ServerFrame is a frame to the browser. At most one field beside ID is set.
+type ServerFrame struct {
+	// ID is that of the ClientFrame being answered, or 0. With Call it is the
+	// server's own, and comes back with the Result.
+	ID int `json:"id,omitempty"`
+
+	Welcome *Welcome `json:"welcome,omitempty"`
+	// Event has ID 0 when its turn was asked on an earlier socket of this tab.
+	// Such a turn is replayed from Started, directly after Welcome.
+	Event         *page.Event         `json:"event,omitempty"`
+	Call          *Call               `json:"call,omitempty"`
+	Text          string              `json:"text,omitempty"`
+	Conversations []page.Conversation `json:"conversations,omitempty"`
+	Turns         []page.Turn         `json:"turns,omitempty"`
+	// Model is sent whenever the state changes.
+	Model   *page.ModelState `json:"model,omitempty"`
+	Problem *Problem         `json:"problem,omitempty"`
+	Ping    bool             `json:"ping,omitempty"`
+}
+
+// Welcome accepts a session. The browser keeps Token and Tab for the next Hello.
+type Welcome struct {
+	// Token is the user's identity. It differs from Hello's if that was not valid.
+	Token string `json:"token"`
+	// Tab differs from Hello's if another live socket holds that one.
+	Tab   string          `json:"tab"`
+	Setup page.Setup      `json:"setup"`
+	Model page.ModelState `json:"model"`
+}
+
+// Call asks something of the page. One field is set.
+type Call struct {
+	Probe *page.Probe `json:"probe,omitempty"`
+	Read  *page.Read  `json:"read,omitempty"`
+}
+
+// Problem is a refusal. It is also the JSON body of a refused upgrade, and of
+// a plain GET on the socket's address, which is how a browser learns why.
+type Problem struct {
+	// Code is a fault.Kind, or one of origin, domain, version and frame.
+	Code string `json:"code"`
+	// Message names cause and remedy, in English.
+	Message string `json:"message"`
+}

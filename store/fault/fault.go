@@ -1,0 +1,52 @@
+// Package fault holds the few kinds of error whose message is safe to show to
+// the person who caused them. Any other error is internal and is only logged.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Kind lets a caller pick a status code or a translation without reading the message.
+type Kind string
+
+// The kinds of fault.
+const (
+	Invalid     Kind = "invalid"
+	TooLarge    Kind = "too_large"
+	NotFound    Kind = "not_found"
+	Forbidden   Kind = "forbidden"
+	Conflict    Kind = "conflict"
+	Busy        Kind = "busy"
+	Unavailable Kind = "unavailable"
+	Internal    Kind = "internal"
+)
+
+// Error is a fault. Its message names the cause and the remedy.
+type Error struct {
+	Kind    Kind
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// New formats a fault.
+func New(kind Kind, format string, args ...any) error {
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+// KindOf returns the kind of the first fault in err's chain, or Internal.
+func KindOf(err error) Kind {
+	if f, ok := errors.AsType[*Error](err); ok {
+		return f.Kind
+	}
+	return Internal
+}
+
+// Message returns what may be shown of err.
+func Message(err error) string {
+	if f, ok := errors.AsType[*Error](err); ok {
+		return f.Message
+	}
+	return "Something went wrong inside Lotse. The server's log has the details."
+}
