@@ -7,6 +7,8 @@ import (
 	"lotse/store/history"
 )
 
+//go:generate go run ./tsgen ..
+
 // Version is the protocol's. A Hello with another one is refused.
 const Version = 1
 
@@ -16,6 +18,22 @@ const MaxFrame = 256 << 10
 // HeartbeatSeconds is how often the server sends Ping. Either side gives up a
 // socket that has been silent for three of them.
 const HeartbeatSeconds = 15
+
+// The codes of a Problem that are not a fault.Kind.
+const (
+	// CodeOrigin: the domain does not list the page's origin.
+	CodeOrigin = "origin"
+	// CodeDomain: the address names no domain, or one that is not stored.
+	CodeDomain = "domain"
+	// CodeIdentity: the domain asks for a sign-in that this server cannot check.
+	CodeIdentity = "identity"
+	// CodeVersion: the Hello has another Version.
+	CodeVersion = "version"
+	// CodeFrame: a frame is too large, or is not a ClientFrame.
+	CodeFrame = "frame"
+	// CodeUpgrade answers a plain GET when a socket would have been accepted.
+	CodeUpgrade = "upgrade"
+)
 
 // ClientFrame is a frame from the browser. One field beside ID is set.
 type ClientFrame struct {
@@ -123,7 +141,7 @@ type Call struct {
 // Problem is a refusal. It is also the JSON body of a refused upgrade, and of
 // a plain GET on the socket's address, which is how a browser learns why.
 type Problem struct {
-	// Code is a fault.Kind, or one of origin, domain, version and frame.
+	// Code is a fault.Kind, or one of origin, domain, identity, version, frame and upgrade.
 	Code string `json:"code"`
 	// Message names cause and remedy, in English.
 	Message string `json:"message"`
