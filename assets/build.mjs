@@ -1,0 +1,105 @@
+// Builds the committed bundles: `node build.mjs [--check] [widget] [demo]`.
+// With --check nothing is written, and a bundle that differs from its sources fails the run.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, transform } from "esbuild";
+
+const root = dirname(fileURLToPath(import.meta.url));
+const dist = join(root, "dist");
+const target = ["chrome114", "firefox125", "safari17"];
+
+/** A sheet becomes a minified string, since a strict CSP allows adopted sheets but no <style>. */
+const sheetsAsText = {
+  name: "sheets-as-text",
+  setup(builder) {
+    builder.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(readFileSync(path, "utf8"), { loader: "css", minify: true, target });
+      return { contents: code.trim(), loader: "text" };
+    });
+  },
+};
+
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  minify: true,
+  write: false,
+  target,
+  legalComments: "none",
+  logLevel: "warning",
+  plugins: [sheetsAsText],
+};
+
+/** The notices that the bundled libraries' licences ask to travel with them. */
+function licences() {
+  const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const notices = Object.keys(dependencies).map((name) => {
+    const folder = join(root, "node_modules", name);
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    if (!file) throw new Error(`${name} has no licence file, so it cannot be bundled.`);
+    return `${name}\n\n${readFileSync(join(folder, file), "utf8").replaceAll("\r", "").trim()}\n`;
+  });
+  const text = notices.join("\n----\n\n");
+  const hash = createHash("sha256").update(text).digest("hex").slice(0, 8).toUpperCase();
+  return { path: join(dist, `licences-${hash}.txt`), text };
+}
+
+async function widget() {
+  const notices = licences();
+  const lazy = await build({
+    ...shared,
+    entryPoints: { panel: "widget/main.ts" },
+    format: "esm",
+    splitting: true,
+    outdir: dist,
+    entryNames: "[name]-[hash]",
+    chunkNames: "[name]-[hash]",
+    footer: { js: `// Licences: ${basename(notices.path)}` },
+  });
+  const panel = lazy.outputFiles.map((file) => basename(file.path)).find((name) => name.startsWith("panel-"));
+  const loader = await build({
+    ...shared,
+    entryPoints: ["widget/embed.ts"],
+    format: "iife",
+    outfile: join(dist, "embed.js"),
+    define: { PANEL_FILE: JSON.stringify(panel) },
+  });
+  const files = [...lazy.outputFiles, ...loader.outputFiles, notices];
+  const present = existsSync(dist) ? readdirSync(dist).map((name) => join(dist, name)) : [];
+  return { files, leftovers: present.filter((path) => !files.some((file) => file.path === path)) };
+}
+
+async function demo() {
+  const entry = join(root, "demo/app/main.ts");
+  if (!existsSync(entry)) return { files: [], leftovers: [] };
+  const outfile = join(root, "demo/static/app.js");
+  const { outputFiles } = await build({ ...shared, entryPoints: [entry], format: "iife", outfile });
+  return { files: outputFiles, leftovers: [] };
+}
+
+const bundles = { demo, widget };
+const check = process.argv.includes("--check");
+const named = process.argv.slice(2).filter((argument) => argument !== "--check");
+
+for (const name of named.length > 0 ? named : Object.keys(bundles)) {
+  if (!Object.hasOwn(bundles, name)) {
+    console.error(`There is no bundle "${name}". Name demo or widget, or neither for both.`);
+    process.exit(2);
+  }
+  const { files, leftovers } = await bundles[name]();
+  const changed = files.filter(({ path, text }) => !existsSync(path) || readFileSync(path, "utf8") !== text);
+  if (check) {
+    for (const path of [...changed.map((file) => file.path), ...leftovers]) {
+      console.error(`${relative(root, path)} is stale. Run "npm run build" in assets/ and commit the result.`);
+      process.exitCode = 1;
+    }
+    continue;
+  }
+  for (const { path, text } of changed) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
+  for (const path of leftovers) rmSync(path);
+}

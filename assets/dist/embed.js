@@ -1,0 +1,1 @@
+"use strict";(()=>{console.debug("panel-HHMGBU2B.js");})();

@@ -1,0 +1,1 @@
+// Licences: licences-FBCE3EC0.txt

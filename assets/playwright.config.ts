@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+/** The tests use the machine's own browser and never download one. */
+function chromium(): string {
+  if (process.env.CHROMIUM) return process.env.CHROMIUM;
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const found = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+  if (!found) throw new Error("No Chromium on PATH. Install it, or set CHROMIUM to its executable.");
+  return found;
+}
+
+const use = {
+  locale: "en-US",
+  viewport: { width: 1280, height: 800 },
+  screenshot: "only-on-failure" as const,
+  launchOptions: {
+    executablePath: chromium(),
+    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"],
+  },
+};
+
+export default defineConfig({
+  testDir: "e2e",
+  // Generous, because they only bound a failure: no test waits for time to pass.
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  workers: 2,
+  forbidOnly: true,
+  reporter: "list",
+  use,
+});
