@@ -15,6 +15,12 @@ const Version = 1
 // MaxFrame is the bytes of the largest frame that a browser may send.
 const MaxFrame = 256 << 10
 
+// MaxElements is how many elements one Reading may list.
+const MaxElements = 1000
+
+// GraceSeconds is how long a turn runs on while its tab has no socket.
+const GraceSeconds = 20
+
 // HeartbeatSeconds is how often the server sends Ping. Either side gives up a
 // socket that has been silent for three of them.
 const HeartbeatSeconds = 15
@@ -110,7 +116,8 @@ type ServerFrame struct {
 
 	Welcome *Welcome `json:"welcome,omitempty"`
 	// Event has ID 0 when its turn was asked on an earlier socket of this tab.
-	// Such a turn is replayed from Started, directly after Welcome.
+	// Such a turn is replayed from Started, directly after Welcome. It may be one
+	// that has ended, if its Done may not have arrived.
 	Event         *page.Event         `json:"event,omitempty"`
 	Call          *Call               `json:"call,omitempty"`
 	Text          string              `json:"text,omitempty"`

@@ -6,6 +6,12 @@ export const Version = 1;
 /** MaxFrame is the bytes of the largest frame that a browser may send. */
 export const MaxFrame = 262144;
 
+/** MaxElements is how many elements one Reading may list. */
+export const MaxElements = 1000;
+
+/** GraceSeconds is how long a turn runs on while its tab has no socket. */
+export const GraceSeconds = 20;
+
 /**
  * HeartbeatSeconds is how often the server sends Ping. Either side gives up a
  * socket that has been silent for three of them.
@@ -138,7 +144,8 @@ export interface ServerFrame {
   welcome?: Welcome;
   /**
    * Event has ID 0 when its turn was asked on an earlier socket of this tab.
-   * Such a turn is replayed from Started, directly after Welcome.
+   * Such a turn is replayed from Started, directly after Welcome. It may be one
+   * that has ended, if its Done may not have arrived.
    */
   event?: Event;
   call?: Call;
