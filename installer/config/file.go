@@ -1,0 +1,137 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFile = 1 << 20
+
+// readFile reports every mistake in the file, each with its line.
+func (c *Config) readFile(path string) error {
+	text, err := readText(path)
+	if err != nil {
+		return fmt.Errorf("cannot read the configuration file: %w; check --config or LOTSE_CONFIG", err)
+	}
+	var doc, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	err = decoder.Decode(&doc)
+	if err == nil {
+		if err = decoder.Decode(&second); err == nil && !isNull(second.Content[0]) {
+			return fmt.Errorf("%s:%d: a second YAML document begins; keep all keys in one", path, second.Line)
+		}
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return syntaxError(path, err)
+	}
+	if len(doc.Content) == 0 || isNull(doc.Content[0]) {
+		return nil
+	}
+	root := doc.Content[0]
+	if root.Kind != yaml.MappingNode {
+		return fmt.Errorf("%s:%d: write the settings as lines of the form `key: value`", path, root.Line)
+	}
+	var errs []error
+	for pair := range slices.Chunk(root.Content, 2) {
+		place := fmt.Sprintf("%s:%d", path, pair[0].Line)
+		if err := c.setFromFile(pair[0].Value, pair[1], place); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", place, err))
+		}
+	}
+	// A service's working directory is nobody's choice, so the file's folder stands in.
+	if c.Data != "" && !filepath.IsAbs(c.Data) {
+		c.Data = filepath.Join(filepath.Dir(path), c.Data)
+	}
+	return errors.Join(errs...)
+}
+
+func (c *Config) setFromFile(name string, value *yaml.Node, place string) error {
+	all := keys()
+	i := slices.IndexFunc(all, func(k key) bool { return k.name == name })
+	if i < 0 {
+		return fmt.Errorf("unknown key %q; the nearest is %q", name, nearest(name, all))
+	}
+	if first := c.origins[name]; first != "" {
+		return fmt.Errorf("%s is already set at %s; remove one of the two", name, first)
+	}
+	if value.Kind == yaml.AliasNode {
+		value = value.Alias
+	}
+	if isNull(value) {
+		return nil
+	}
+	if value.Kind != yaml.ScalarNode {
+		return fmt.Errorf("%s: give a single value, not a list or a block", name)
+	}
+	c.origins[name] = place
+	if err := all[i].set(c, value.Value); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
+
+func nearest(name string, all []key) string {
+	name = strings.ToLower(name[:min(len(name), 64)])
+	distance := func(k key) int {
+		// ollama_url is nearer to ollama than its spelling says.
+		if len(name) >= 3 && (strings.HasPrefix(name, k.name) || strings.HasPrefix(k.name, name)) {
+			return 1
+		}
+		return 2 * levenshtein.ComputeDistance(name, k.name)
+	}
+	return slices.MinFunc(all, func(a, b key) int { return distance(a) - distance(b) }).name
+}
+
+var yamlPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+func syntaxError(path string, err error) error {
+	// The parser leaves out the line when it is the first.
+	line, message := "1", err.Error()
+	if m := yamlPrefix.FindStringSubmatch(message); m != nil {
+		message = message[len(m[0]):]
+		if m[1] != "" {
+			line = m[1]
+		}
+	}
+	return fmt.Errorf("%s:%s: this is not valid YAML (%s); write `key: value`, and quote a value that holds \": \" or \"#\"", path, line, message)
+}
+
+// readText returns UTF-8, whatever a Windows editor made of the file.
+func readText(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	raw, err := io.ReadAll(io.LimitReader(f, maxFile+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(raw) > maxFile {
+		return nil, fmt.Errorf("%s is larger than the limit of %d bytes", path, maxFile)
+	}
+	// With no byte order mark, UTF-16 shows in the zero half of its first letter.
+	fallback := unicode.UTF8
+	switch {
+	case len(raw) >= 2 && raw[1] == 0:
+		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case len(raw) >= 2 && raw[0] == 0:
+		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), raw)
+	return text, err
+}

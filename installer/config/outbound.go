@@ -1,0 +1,72 @@
+package config
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Client returns the one client for outbound requests. It dials only the
+// configured hosts, ignores proxy variables, and follows no redirect to another
+// host. It has no overall time-out, since a model may answer for minutes.
+func (c Config) Client() *http.Client {
+	allowed := c.hosts()
+	dialer := &net.Dialer{Timeout: 5 * time.Second, KeepAlive: 30 * time.Second}
+	return &http.Client{
+		Transport: &http.Transport{
+			DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+				if !slices.Contains(allowed, strings.ToLower(address)) {
+					return nil, fmt.Errorf("refused to connect to %s, which the configuration does not name", address)
+				}
+				return dialer.DialContext(ctx, network, address)
+			},
+			ForceAttemptHTTP2:   true,
+			TLSHandshakeTimeout: 10 * time.Second,
+			IdleConnTimeout:     90 * time.Second,
+			MaxIdleConnsPerHost: c.Slots + 2,
+		},
+		CheckRedirect: func(next *http.Request, via []*http.Request) error {
+			if first := via[0].URL; next.URL.Scheme != first.Scheme || address(next.URL) != address(first) {
+				return fmt.Errorf("refused a redirect to %s://%s; if that is the right server, configure its address", next.URL.Scheme, next.URL.Host)
+			}
+			if len(via) >= 5 {
+				return errors.New("the server redirects in a circle; check its address")
+			}
+			return nil
+		},
+	}
+}
+
+// hosts lists every HOST:PORT that the operator has named.
+func (c Config) hosts() []string {
+	u, err := url.Parse(c.Ollama)
+	if err != nil {
+		return nil
+	}
+	return []string{address(u)}
+}
+
+func address(u *url.URL) string {
+	port := "80"
+	if u.Scheme == "https" {
+		port = "443"
+	}
+	return strings.ToLower(net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port)))
+}
+
+// OllamaShown is Ollama's URL without its credentials.
+func (c Config) OllamaShown() string {
+	u, err := url.Parse(c.Ollama)
+	if err != nil {
+		return ""
+	}
+	u.User = nil
+	return u.String()
+}
