@@ -1,0 +1,76 @@
+// The page as it is rendered: through open shadow roots, slots and same-origin frames.
+// Nothing here uses instanceof, because each frame has classes of its own.
+
+export type Root = Document | ShadowRoot;
+
+export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
+
+export const attr = (el: Element, name: string): string => el.getAttribute(name)?.trim() ?? "";
+
+/** The document of a frame, or null for another origin's and for any other element. */
+export const frameDocument = (el: Element): Document | null =>
+  el.localName === "iframe" || el.localName === "frame" ? (el as HTMLIFrameElement).contentDocument : null;
+
+export function childrenOf(el: Element): Iterable<Node> {
+  const frame = frameDocument(el)?.documentElement;
+  if (frame) return [frame];
+  const assigned = el.localName === "slot" ? (el as HTMLSlotElement).assignedNodes?.() : undefined;
+  return assigned?.length ? assigned : (el.shadowRoot ?? el).childNodes;
+}
+
+/** The parent in the markup, or else the shadow host or frame. */
+export function ownerOf(el: Element): Element | null {
+  if (el.parentElement || el.parentNode === document) return el.parentElement;
+  const root = el.parentNode as Partial<ShadowRoot & Document> | null;
+  return root?.host ?? root?.defaultView?.frameElement ?? null;
+}
+
+export const parentOf = (el: Element): Element | null => el.assignedSlot ?? ownerOf(el);
+
+/** The element and its ancestors, innermost first. */
+export function lineage(el: Element, up = parentOf): Element[] {
+  const line: Element[] = [];
+  for (let at: Element | null = el; at; at = up(at)) line.push(at);
+  return line;
+}
+
+export const isPanel = (el: Element): boolean => el.localName === "lotse-assistant";
+
+/** Every shadow root and frame document under start, except those of the panel. */
+export function rootsUnder(start: Root | Element, found: Root[] = []): Root[] {
+  const walker = document.createTreeWalker(start, NodeFilter.SHOW_ELEMENT);
+  for (let node: Node | null = start; node; node = walker.nextNode()) {
+    const root = isElement(node) && !isPanel(node) && (node.shadowRoot ?? frameDocument(node));
+    if (root) {
+      found.push(root);
+      rootsUnder(root, found);
+    }
+  }
+  return found;
+}
+
+export const allRoots = (): Root[] => rootsUnder(document, [document]);
+
+export function isSelector(selector: string): boolean {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** What a selector matches in any root. An invalid one matches nothing. */
+export const queryAll = (selector: string, roots = allRoots()): Element[] =>
+  isSelector(selector) ? roots.flatMap((root) => [...root.querySelectorAll(selector)]) : [];
+
+/** The elements that an attribute such as aria-labelledby names by id. */
+export function referenced(el: Element, name: string): Element[] {
+  const ids = attr(el, name);
+  const root = el.getRootNode() as Root;
+  return ids ? ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []) : [];
+}
+
+/** Elements whose children are not the page's text. */
+export const isOpaque = (el: Element): boolean =>
+  /^(script|style|template|noscript|head|select|textarea|datalist|object|canvas|video|audio)$/.test(el.localName);

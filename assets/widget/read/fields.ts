@@ -1,0 +1,105 @@
+// What a field holds and what is wrong with it, for native fields and custom widgets alike.
+
+import { attr, lineage, referenced } from "./dom";
+import { isField, isNativeField, isTickable } from "./roles";
+import { isChecked, isDisabled } from "./state";
+import { clip, quote } from "./strings";
+import type { Item, Survey } from "./survey";
+import { type Box, outermost, rawText } from "./tree";
+
+const MAX_VALUE = 200;
+
+/** The ancestors that hold this field and no other, innermost first. */
+function wrappersOf({ box }: Item, depth: number): Box[] {
+  const wrappers: Box[] = [];
+  for (let at = box.parent; at && wrappers.length < depth; at = at.parent) {
+    if (at.controls > 8 || /^(form|body|main)$/.test(at.el.localName)) break;
+    if (outermost(at, (inner) => isField(inner.role)).length > 1) break;
+    wrappers.push(at);
+  }
+  return wrappers;
+}
+
+const isError = (box: Box): boolean =>
+  box.role === "alert" || /error|invalid|danger/i.test(attr(box.el, "class") + attr(box.el, "slot"));
+
+function optionsIn(survey: Survey, options: Iterable<HTMLOptionElement>): string[] {
+  return [...options]
+    .filter((option) => !lineage(option).some((el) => survey.guard.excludes(el)))
+    .map((option) => option.label);
+}
+
+function rawValue(survey: Survey, item: Item): string {
+  const { box, role } = item;
+  const { el } = box;
+  if (el.localName === "select") {
+    const chosen = [...(el as HTMLSelectElement).selectedOptions].filter((option) => option.value);
+    return optionsIn(survey, chosen).join(", ");
+  }
+  if (isNativeField(el)) {
+    if (el.type === "file") return [...(el.files ?? [])].map((file) => file.name).join(", ");
+    if (el.value || role !== "combobox") return el.value;
+    // Some selects draw their value beside an empty input.
+    const skip = (at: Box) =>
+      at.el.localName === "label" ||
+      at.role === "button" ||
+      at.role === "option" ||
+      isError(at) ||
+      /placeholder/i.test(attr(at.el, "class"));
+    const beside = wrappersOf(item, 2).map((at) => rawText(at, skip).trim());
+    return beside.find((text) => text && survey.tidy(text) !== item.name) ?? "";
+  }
+  const stated = attr(el, "aria-valuetext") || attr(el, "aria-valuenow");
+  // The tree has no text for a credential, and only whether there is any is reported.
+  if (survey.guard.isCredential(el)) return stated || (el.textContent ?? "");
+  const text = stated || rawText(box, (at) => /^(option|menu|button)$/.test(at.role));
+  return survey.tidy(text) === item.name ? "" : text;
+}
+
+export function describeValue(survey: Survey, item: Item): string {
+  const { el } = item.box;
+  if (isTickable(item.role)) {
+    return el.matches("[type=checkbox]:indeterminate,[aria-checked=mixed]")
+      ? "partly checked"
+      : isChecked(el)
+        ? "checked"
+        : "not checked";
+  }
+  const { secret, filled, text } = survey.guard.value(el, rawValue(survey, item));
+  if (secret) return `${filled ? "filled" : "empty"}, secret`;
+  return filled ? quote(clip(text, MAX_VALUE)) : "empty";
+}
+
+export function choicesOf(survey: Survey, { box: { el } }: Item): string[] {
+  if (el.localName !== "select" || survey.guard.isCredential(el)) return [];
+  const options = [...(el as HTMLSelectElement).options].filter((option) => option.value && !option.hidden);
+  return optionsIn(survey, options).map((option) => quote(survey.tidy(option, 40)));
+}
+
+export function errorOf(survey: Survey, item: Item): string {
+  const { el } = item.box;
+  const flagged = el.matches("[aria-invalid=true],:user-invalid");
+  const described = [...referenced(el, "aria-errormessage"), ...referenced(el, "aria-describedby")];
+  const boxes = described.flatMap((ref) => survey.tree.byElement.get(ref) ?? []);
+  const isMessage = (at: Box) => isError(at) && !at.controls && !isField(at.role) && at.el.localName !== "label";
+  const beside = wrappersOf(item, 4).flatMap((at) => outermost(at, isMessage));
+  const shown = [...boxes.filter(isError), ...beside, ...(flagged ? boxes : [])].map((box) => survey.text(box));
+  // The browser's own message quotes what was typed.
+  const native =
+    flagged && isNativeField(el) && !survey.guard.isCredential(el) ? survey.guard.clean(el.validationMessage) : "";
+  const message = shown.find((text) => /\p{L}/u.test(text)) || native;
+  return message ? `error: ${quote(clip(message, MAX_VALUE))}` : flagged ? "invalid" : "";
+}
+
+/** Required, disabled, read-only and any error. */
+export function notesOf(survey: Survey, item: Item): string[] {
+  const { el } = item.box;
+  const starred = /\*\s*:?$|^\s*\*/.test(survey.guard.names.caption(el, item.role));
+  const notes = [
+    (el.matches("[required],[aria-required=true]") || starred) && "required",
+    isDisabled(el) && "disabled",
+    item.role !== "combobox" && el.matches("[readonly],[aria-readonly=true]") && "read-only",
+    errorOf(survey, item),
+  ];
+  return notes.filter((note): note is string => !!note);
+}

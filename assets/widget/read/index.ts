@@ -1,0 +1,106 @@
+// The page readers: all that the agent learns of the host page comes through these four functions.
+
+import {
+  type Location,
+  MaxQuestion,
+  MaxReading,
+  type Pointer,
+  type Probe,
+  type Read,
+  type Reading,
+  type Zone,
+} from "../protocol.gen";
+import { queryAll } from "./dom";
+import { findElements } from "./find";
+import { readFormState } from "./form";
+import { inspectElement } from "./inspect";
+import { byPointer } from "./lookup";
+import { getPageOutline } from "./outline";
+import { Guard, Refusal, safeURL } from "./secrets";
+import { clip, quote } from "./strings";
+import { Survey } from "./survey";
+import { getVisibleText } from "./text";
+import { buildTree, surfaceOf } from "./tree";
+import { waitFor } from "./wait";
+import { watch } from "./watch";
+
+export { watch };
+
+// A pointer to an authored Zone may carry only its name.
+const latest: { zones: readonly Zone[] } = { zones: [] };
+
+/** Says where the page is, and which of the selectors match something visible. */
+export function probe({ selectors }: Probe): Location {
+  const guard = new Guard([]);
+  const tree = selectors?.length ? buildTree(guard) : undefined;
+  const visible = (selector: string) => queryAll(selector, guard.roots).some((el) => tree?.byElement.get(el)?.shown);
+  return {
+    url: safeURL(location.href).slice(0, 2000),
+    title: clip(guard.clean(document.title), 200),
+    matched: (selectors ?? []).filter(visible),
+  };
+}
+
+/** Runs one reader. A bad argument or an invalid private selector gives a miss that says so. */
+export async function read(request: Read): Promise<Reading> {
+  watch();
+  latest.zones = request.zones ?? [];
+  try {
+    const reading = await run(request);
+    // No UTF-16 unit takes more than three bytes.
+    return { ...reading, text: clip(reading.text, Math.floor(MaxReading / 3)) };
+  } catch (error) {
+    if (error instanceof Refusal) return { text: error.message, miss: true };
+    throw error;
+  }
+}
+
+function run({ tool, args, private: hidden, zones }: Read): Reading | Promise<Reading> {
+  const privateSelectors = hidden ?? [];
+  const look = () => new Survey(privateSelectors, zones ?? []);
+  const text = (name: string): string => {
+    const value = args?.[name] ?? "";
+    if (typeof value === "object") throw new Refusal(`${name} must be text.`);
+    return String(value).trim().slice(0, MaxQuestion);
+  };
+  // Small models write numbers as strings.
+  const number = (name: string): number | undefined => {
+    if (Number.isNaN(Number(text(name)))) throw new Refusal(`${name} must be a number.`);
+    return text(name) ? Number(text(name)) : undefined;
+  };
+  switch (tool) {
+    case "get_page_outline":
+      return getPageOutline(look());
+    case "find_elements":
+      return findElements(look(), text("query"), text("selector"));
+    case "inspect_element":
+      return inspectElement(look(), text("element"));
+    case "read_form_state":
+      return readFormState(look(), text("form"));
+    case "get_visible_text":
+      return getVisibleText(look(), text("region"), number("page") || 1);
+    case "wait_for":
+      return waitFor(look, {
+        text: text("text"),
+        element: text("element"),
+        seconds: number("seconds"),
+        privateSelectors,
+      });
+    default:
+      throw new Refusal(
+        `There is no reader ${quote(clip(String(tool), 60))}. Use get_page_outline, find_elements, inspect_element, read_form_state, get_visible_text or wait_for.`,
+      );
+  }
+}
+
+/** The element that a pointer means, if it is visible now. With an invalid private selector nothing is. */
+export function resolve(pointer: Pointer, privateSelectors: string[]): Element | null {
+  try {
+    const survey = new Survey(privateSelectors ?? [], latest.zones);
+    const box = byPointer(survey, pointer);
+    return box ? surfaceOf(survey.guard, box) : null;
+  } catch (error) {
+    if (error instanceof Refusal) return null;
+    throw error;
+  }
+}

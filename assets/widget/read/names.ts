@@ -1,0 +1,165 @@
+// What an element is called. This follows the accessible-name rules, with two differences that
+// no library offers: a field's value is never part of a name, and the caller can bar any element.
+
+import { attr, childrenOf, isElement, isOpaque, lineage, ownerOf, type Root, referenced } from "./dom";
+import { holdsValue, isField, isTickable, roleOf } from "./roles";
+import { groupBy, hasWords, spaced, squash } from "./strings";
+
+const FIELDS = "input:not([type=hidden],[aria-hidden=true]),select:not([aria-hidden=true]),textarea,[role=combobox]";
+const SYMBOLS: Readonly<Record<string, string>> = {
+  "×": "Close",
+  "✕": "Close",
+  "✖": "Close",
+  "⋮": "More",
+  "⋯": "More",
+  "…": "More",
+  "☰": "Menu",
+  "+": "Add",
+  "?": "Help",
+  "⚙": "Settings",
+  "✎": "Edit",
+  "🗑": "Delete",
+};
+
+/** Names are raw page text: pass them through Guard.clean before they leave. */
+export class Names {
+  private readonly labelsByRoot = new Map<Node, Map<string, Element[]>>();
+
+  constructor(private readonly barred: (el: Element) => boolean) {}
+
+  /** The label elements of a field. HTMLInputElement.labels searches the page once for each field. */
+  labels(el: Element): Element[] {
+    const root = el.getRootNode() as Root;
+    let byTarget = this.labelsByRoot.get(root);
+    if (!byTarget) {
+      byTarget = groupBy(root.querySelectorAll("label[for]"), (label) => attr(label, "for"));
+      this.labelsByRoot.set(root, byTarget);
+    }
+    const around = el.closest("label");
+    return (el.id && byTarget.get(el.id)) || (around ? [around] : []);
+  }
+
+  /** The name that the page's author gave by ARIA. */
+  given(el: Element): string {
+    // A custom select lists its own value among its labels.
+    const inside = (ref: Element) => holdsValue(roleOf(el)) && lineage(ref).includes(el);
+    return this.join(referenced(el, "aria-labelledby").filter((ref) => !inside(ref))) || attr(el, "aria-label");
+  }
+
+  /** The text of elements that are named from elsewhere, which counts even while they are hidden. */
+  join(elements: Element[]): string {
+    const allowed = elements.filter((el) => !lineage(el).some(this.barred) && !lineage(el).slice(1).some(isEditable));
+    return squash(allowed.map((el) => this.spoken(el, true)).join(" "));
+  }
+
+  /** What a field is labelled with, by markup or else by position. */
+  caption(el: Element, role: string): string {
+    const host = (el.getRootNode() as ShadowRoot).host;
+    return (
+      this.given(el) ||
+      this.join(this.labels(el)) ||
+      (host && (this.given(host) || attr(host, "label"))) ||
+      this.beside(el, role, true) ||
+      attr(el, "placeholder") ||
+      tooltip(el)
+    );
+  }
+
+  /** The text next to a field, as far out as the field is the only one. */
+  beside(el: Element, role: string, labelsOnly = false): string {
+    const step = isTickable(role) ? "nextSibling" : "previousSibling";
+    for (const at of lineage(el, ownerOf).slice(0, 7)) {
+      if (/^(form|body|tr)$/.test(at.localName) || (at !== el && at.querySelectorAll(FIELDS).length > 1)) break;
+      for (let node = at[step], left = 6; node && left--; node = node[step]) {
+        if (!isElement(node)) {
+          if (!labelsOnly && node.nodeType === Node.TEXT_NODE && hasWords(node.nodeValue ?? ""))
+            return node.nodeValue ?? "";
+          continue;
+        }
+        if (node.matches(FIELDS) || node.querySelector(FIELDS)) return "";
+        if (node.matches("a,button,h1,h2") || (labelsOnly && !node.matches("label,:has(>label)"))) continue;
+        const text = squash(this.spoken(node));
+        if (hasWords(text)) return text.length <= 80 ? text : "";
+      }
+    }
+    return "";
+  }
+
+  /** The name of a control, or the best guess at one. */
+  control(el: Element, role: string): string {
+    if (isField(role)) {
+      return (
+        this.caption(el, role) ||
+        (isTickable(role) && this.content(el)) ||
+        (role === "combobox" && this.content(el)) ||
+        this.beside(el, role) ||
+        spaced(attr(el, "name"))
+      );
+    }
+    if (el.localName === "input") {
+      const input = el as HTMLInputElement;
+      return this.given(el) || attr(el, "alt") || input.value || tooltip(el) || input.type;
+    }
+    const host = (el.getRootNode() as ShadowRoot).host;
+    const text = this.given(el) || this.content(el);
+    if (/\p{L}/u.test(text)) return text;
+    const hint = tooltip(el) || (host && (this.given(host) || tooltip(host))) || this.join(this.labels(el));
+    if (hasWords(text)) return `${hint || this.icon(el)} ${text}`;
+    return hint || SYMBOLS[text.replace("\ufe0f", "")] || this.icon(el) || text;
+  }
+
+  content(el: Element): string {
+    let text = "";
+    if (isOpaque(el) || this.barred(el)) return text;
+    for (const node of childrenOf(el)) text += this.spoken(node);
+    return squash(text);
+  }
+
+  private spoken(node: Node, named = false): string {
+    if (!isElement(node)) return node.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? "") : "";
+    const role = roleOf(node);
+    if (this.barred(node) || isOpaque(node) || holdsValue(role) || node.localName === "input") return " ";
+    const style = getComputedStyle(node);
+    if (!named) {
+      const hidden = style.display === "none" || style.visibility === "hidden" || attr(node, "aria-hidden") === "true";
+      if (hidden || /^(menu|group|tooltip)$/.test(role)) return "";
+    }
+    const own = attr(node, "aria-label") || attr(node, "alt");
+    if (own) return ` ${own} `;
+    if (node.localName === "svg") return ` ${node.querySelector("title")?.textContent ?? ""} `;
+    let text = "";
+    for (const child of childrenOf(node)) text += this.spoken(child);
+    // A count in a badge is set off by a margin, not by a space.
+    const inline = /^(inline|contents)$/.test(style.display) && node.localName !== "br" && !/^\d+$/.test(text);
+    return inline ? text : ` ${text} `;
+  }
+
+  /** Icon sets spell the picture's name in a class, an attribute or a file name. */
+  private icon(el: Element): string {
+    const inner = [...childrenOf(el)].filter(isElement).flatMap((child) => [child, ...child.querySelectorAll("*")]);
+    for (const part of [...inner.slice(0, 8), el]) {
+      if (lineage(part).some(this.barred)) continue;
+      const classes = [...attr(part, "class").matchAll(/(?:^|\s)(?:\w*icons?|fa|bi|mdi|pi|ti|lucide)-([a-z][a-z-]+)/g)];
+      const name =
+        tooltip(part) ||
+        attr(part, "data-icon") ||
+        attr(part, "icon").replace(/.*:/, "") ||
+        (part.localName.endsWith("icon") && (attr(part, "name") || part.textContent)) ||
+        (part.localName === "use" && attr(part, "href").replace(/.*#(icon-)?/, "")) ||
+        attr(part, "data-testid").match(/^(\w+)Icon$/)?.[1] ||
+        classes.map((m) => m[1]).find((word) => !/^(solid|regular|light|fw|lg|sm|only|button|btn)$/.test(word ?? "")) ||
+        attr(part, "src").match(/^[^?]*\/([a-z_-]{3,20})\.(svg|png|gif)$/i)?.[1];
+      if (name) return tooltip(part) || `${spaced(name).toLowerCase()} icon`;
+    }
+    return "";
+  }
+}
+
+const isEditable = (el: Element): boolean => /^(textbox|searchbox|spinbutton)$/.test(roleOf(el));
+
+function tooltip(el: Element): string {
+  const name = el
+    .getAttributeNames()
+    .find((a) => /^(title|data-(.*-)?(tooltip|tip|title)(-content)?)$/.test(a) && attr(el, a));
+  return name ? attr(el, name) : "";
+}
