@@ -21,8 +21,8 @@ export function childrenOf(el: Element): Iterable<Node> {
 /** The parent in the markup, or else the shadow host or frame. */
 export function ownerOf(el: Element): Element | null {
   if (el.parentElement || el.parentNode === document) return el.parentElement;
-  const root = el.parentNode as Partial<ShadowRoot & Document> | null;
-  return root?.host ?? root?.defaultView?.frameElement ?? null;
+  const root = el.parentNode as Root | null;
+  return (root && ("host" in root ? root.host : root.defaultView?.frameElement)) ?? null;
 }
 
 export const parentOf = (el: Element): Element | null => el.assignedSlot ?? ownerOf(el);

@@ -37,7 +37,7 @@ export function assignLabels(survey: Survey, authored: Item[]): void {
     for (const twins of groupBy(controls, key).values()) {
       if (twins.length < 2) continue;
       const suffixes = twins.map(qualify);
-      if (new Set(suffixes).size > 1) twins.forEach((twin, i) => (twin.label += suffixes[i]));
+      if (new Set(suffixes).size > 1) for (const [i, twin] of twins.entries()) twin.label += suffixes[i];
     }
   }
 

@@ -91,7 +91,7 @@ function render(survey: Survey, lists: Rows[], chosen: Item[], candidates: Item[
     const columns = list.header ? cells(cellsOf(list.header).map((cell) => rawText(cell))) : "";
     const controls = items.filter((item) => item.row && item.row === list.rows[0]);
     return [
-      `${list.table ? "Table" : "List"} of ${count(total > list.rows.length ? total : list.rows.length, "row")}${columns && `: ${columns}`}`,
+      `${list.table ? "Table" : "List"} of ${count(Math.max(total || 0, list.rows.length), "row")}${columns && `: ${columns}`}`,
       ...list.rows.slice(0, 2).map((row, i) => `Row ${i + 1}: ${cells(partsOf(row))}`),
       ...(controls.length ? [`Row 1 has ${byNoun(controls)}`] : []),
     ];
