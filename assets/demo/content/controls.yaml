@@ -1,6 +1,6 @@
 - id: new-application
   label: New application
-  label_i18n: {de: Neuer Antrag, es: Nueva solicitud}
+  label_i18n: { de: Neuer Antrag, es: Nueva solicitud }
   description: Opens the form for recording an application.
   description_i18n:
     de: Öffnet das Formular zum Erfassen eines Antrags.
@@ -11,7 +11,7 @@
 
 - id: submit-application
   label: Submit application
-  label_i18n: {de: Antrag einreichen, es: Presentar solicitud}
+  label_i18n: { de: Antrag einreichen, es: Presentar solicitud }
   description: Saves the application and gives it a file number.
   description_i18n:
     de: Speichert den Antrag und vergibt ein Aktenzeichen.
@@ -23,7 +23,7 @@
 
 - id: more-menu
   label: More
-  label_i18n: {de: Mehr, es: Más}
+  label_i18n: { de: Mehr, es: Más }
   description: Holds the export and the settings.
   description_i18n:
     de: Enthält den Export und die Einstellungen.
@@ -34,7 +34,7 @@
 
 - id: export-csv
   label: Export as CSV
-  label_i18n: {de: Als CSV exportieren, es: Exportar como CSV}
+  label_i18n: { de: Als CSV exportieren, es: Exportar como CSV }
   description: Downloads all applications as a spreadsheet file. It is in the More menu.
   description_i18n:
     de: Lädt alle Anträge als Tabellendatei herunter. Zu finden im Menü Mehr.
@@ -42,11 +42,11 @@
   llm_hint: The filters of the list have no effect on the file.
   locator: "#export-csv"
   effect: read
-  prerequisites: [{verb: hover, control: more-menu}]
+  prerequisites: [{ verb: hover, control: more-menu }]
 
 - id: request-documents
   label: Request documents
-  label_i18n: {de: Unterlagen nachfordern, es: Requerir documentos}
+  label_i18n: { de: Unterlagen nachfordern, es: Requerir documentos }
   description: Asks what is missing, before the application is put on hold.
   description_i18n:
     de: Fragt, was fehlt, bevor der Antrag ruhend gestellt wird.
@@ -58,18 +58,18 @@
 
 - id: missing-documents
   label: Missing documents
-  label_i18n: {de: Fehlende Unterlagen, es: Documentos que faltan}
+  label_i18n: { de: Fehlende Unterlagen, es: Documentos que faltan }
   description: What the applicant still has to send.
   description_i18n:
     de: Was noch nachzureichen ist.
     es: Lo que el solicitante aún debe enviar.
   locator: "#hold-note"
   views: [application-detail]
-  prerequisites: [{verb: click, control: request-documents}]
+  prerequisites: [{ verb: click, control: request-documents }]
 
 - id: send-request
   label: Send request
-  label_i18n: {de: Nachforderung senden, es: Enviar requerimiento}
+  label_i18n: { de: Nachforderung senden, es: Enviar requerimiento }
   description: Records the request and puts the application on hold.
   description_i18n:
     de: Vermerkt die Nachforderung und stellt den Antrag ruhend.
@@ -77,4 +77,4 @@
   locator: "#hold-confirm"
   views: [application-detail]
   effect: write
-  prerequisites: [{verb: click, control: request-documents}]
+  prerequisites: [{ verb: click, control: request-documents }]

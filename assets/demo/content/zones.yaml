@@ -1,6 +1,6 @@
 - id: status-summary
   name: Status summary
-  name_i18n: {de: Statusübersicht, es: Resumen de estados}
+  name_i18n: { de: Statusübersicht, es: Resumen de estados }
   description: How many applications are in each status.
   description_i18n:
     de: Wie viele Anträge in welchem Status sind.
@@ -10,7 +10,7 @@
 
 - id: filter-bar
   name: Filter bar
-  name_i18n: {de: Filterleiste, es: Barra de filtros}
+  name_i18n: { de: Filterleiste, es: Barra de filtros }
   description: Narrows the list by text, permit type or status.
   description_i18n:
     de: Grenzt die Liste nach Text, Genehmigungsart oder Status ein.
@@ -20,7 +20,7 @@
 
 - id: case-history
   name: Case history
-  name_i18n: {de: Verlauf, es: Historial}
+  name_i18n: { de: Verlauf, es: Historial }
   description: Every change of status, newest first, with its reason.
   description_i18n:
     de: Alle Statusänderungen mit Begründung, die neueste zuerst.

@@ -1,5 +1,5 @@
 name: Export the applications
-name_i18n: {de: Die Anträge exportieren, es: Exportar las solicitudes}
+name_i18n: { de: Die Anträge exportieren, es: Exportar las solicitudes }
 description: Use when the user wants to download the applications as a CSV file or a spreadsheet.
 description_i18n:
   de: Verwenden, wenn die Anträge als CSV-Datei oder Tabelle heruntergeladen werden sollen.

@@ -1,5 +1,5 @@
 name: Record a new application
-name_i18n: {de: Einen neuen Antrag erfassen, es: Registrar una nueva solicitud}
+name_i18n: { de: Einen neuen Antrag erfassen, es: Registrar una nueva solicitud }
 description: Use when the user wants to enter, create or file a new permit application.
 description_i18n:
   de: Verwenden, wenn ein neuer Antrag erfasst, angelegt oder eingereicht werden soll.
@@ -12,13 +12,12 @@ sections:
           de: Beginnen Sie mit {{control:new-application}}.
           es: Empiece con {{control:new-application}}.
   - view: application-new
-    enter: {control: new-application}
+    enter: { control: new-application }
     steps:
       - text: Fill in the {{form:application}}.
         text_i18n:
           de: Füllen Sie das {{form:application}} aus.
           es: Rellene el {{form:application}}.
-        values: {procedure: Standard}
       - text: Save it with {{control:submit-application}}.
         text_i18n:
           de: Speichern Sie mit {{control:submit-application}}.

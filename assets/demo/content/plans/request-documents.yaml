@@ -1,5 +1,5 @@
 name: Request missing documents
-name_i18n: {de: Fehlende Unterlagen nachfordern, es: Requerir los documentos que faltan}
+name_i18n: { de: Fehlende Unterlagen nachfordern, es: Requerir los documentos que faltan }
 description: Use when the user wants to ask an applicant for missing documents or put an application on hold.
 description_i18n:
   de: Verwenden, wenn fehlende Unterlagen nachgefordert oder ein Antrag ruhend gestellt werden soll.
