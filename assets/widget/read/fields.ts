@@ -67,7 +67,9 @@ export function describeValue(survey: Survey, item: Item): string {
   }
   const { secret, filled, text } = survey.guard.value(el, rawValue(survey, item));
   if (secret) return `${filled ? "filled" : "empty"}, secret`;
-  return filled ? quote(clip(text, MAX_VALUE)) : "empty";
+  if (filled) return quote(clip(text, MAX_VALUE));
+  // An unlabelled custom select is named by what it shows, which may be its purpose or its value.
+  return !isNativeField(el) && survey.tidy(rawText(item.box)) === item.name ? "shows only this name" : "empty";
 }
 
 export function choicesOf(survey: Survey, { box: { el } }: Item): string[] {

@@ -10,12 +10,13 @@ import { Refusal, refuseValueSelector } from "./secrets";
 import { mention, nounFor, whereIs } from "./state";
 import { quote } from "./strings";
 import type { Item, Survey } from "./survey";
-import { within } from "./tree";
+import { rawText, within } from "./tree";
 
 export interface Found {
   item: Item;
   score: number;
   partial?: boolean;
+  fits?: boolean;
   /** What was asked for, when the item only reveals it. */
   reveals?: string;
 }
@@ -64,8 +65,7 @@ export function rank(survey: Survey, text: string, among?: Item[]): Found[] {
   const found: Found[] = (among ?? [...survey.items, ...survey.zones]).map((item) => {
     const context = () => contextOf(survey, item);
     const match = query.match({ name: item.name, label: item.label, noun: nounFor(item), context });
-    // "Sidebar" also finds a sidebar that has a name of its own.
-    const alias = item.kind === "zone" ? item.alias : attr(item.box.el, "placeholder");
+    const alias = aliasOf(survey, item);
     const other = alias ? query.match({ name: alias, label: "", noun: nounFor(item), context }) : match;
     return other.score - 0.05 > match.score ? { item, ...other, score: other.score - 0.05 } : { item, ...match };
   });
@@ -76,7 +76,13 @@ export function rank(survey: Survey, text: string, among?: Item[]): Found[] {
   }
 
   const sharing = new Set(found.filter((f) => f.partial).map((f) => f.reveals ?? f.item.name));
-  for (const f of found) f.score = Math.round((f.partial && sharing.size > 3 ? f.score - 0.2 : f.score) * 100) / 100;
+  for (const f of found) if (f.partial && sharing.size > 3) f.score -= 0.2;
+  // Asked for a checkbox, a checkbox that matches beats a link that matches better. Users call links buttons.
+  const fitting = found.reduce((most, f) => (f.fits && !f.reveals ? Math.max(most, f.score) : most), 0);
+  for (const f of found) {
+    const rival = fitting >= 0.8 && !f.fits && f.score < 1 && !(f.item.role === "link" && query.asksFor("button"));
+    f.score = Math.round((rival ? Math.min(f.score, fitting - 0.01) : f.score) * 100) / 100;
+  }
 
   const { dialog } = survey;
   const standing = ({ item, score }: Found) =>
@@ -89,6 +95,14 @@ export function rank(survey: Survey, text: string, among?: Item[]): Found[] {
   const floor = best < MATCH ? 0 : Math.max(MATCH, best - 0.17);
   const seen = new Set<string>();
   return sorted.filter((f) => f.score >= floor && !seen.has(f.item.label) && seen.add(f.item.label));
+}
+
+/** What else a user may call it: a named sidebar "sidebar", and a control by what it shows. */
+function aliasOf(survey: Survey, { kind, alias, box }: Item): string | undefined {
+  if (kind === "zone") return alias;
+  if (survey.guard.isCredential(box.el)) return undefined;
+  const renamed = box.el.matches("[aria-label],[aria-labelledby]");
+  return survey.tidy(attr(box.el, "placeholder") || (renamed ? rawText(box) : ""));
 }
 
 function contextOf(survey: Survey, item: Item): string {

@@ -12,16 +12,15 @@ import {
 } from "../protocol.gen";
 import { queryAll } from "./dom";
 import { findElements } from "./find";
-import { readFormState } from "./form";
-import { inspectElement } from "./inspect";
+
 import { byPointer } from "./lookup";
 import { getPageOutline } from "./outline";
 import { Guard, Refusal, safeURL } from "./secrets";
 import { clip, quote } from "./strings";
 import { Survey } from "./survey";
-import { getVisibleText } from "./text";
+
 import { buildTree, surfaceOf } from "./tree";
-import { waitFor } from "./wait";
+
 import { watch } from "./watch";
 
 export { watch };
@@ -55,7 +54,7 @@ export async function read(request: Read): Promise<Reading> {
   }
 }
 
-function run({ tool, args, private: hidden, zones }: Read): Reading | Promise<Reading> {
+async function run({ tool, args, private: hidden, zones }: Read): Promise<Reading> {
   const privateSelectors = hidden ?? [];
   const look = () => new Survey(privateSelectors, zones ?? []);
   const text = (name: string): string => {
@@ -68,19 +67,20 @@ function run({ tool, args, private: hidden, zones }: Read): Reading | Promise<Re
     if (Number.isNaN(Number(text(name)))) throw new Refusal(`${name} must be a number.`);
     return text(name) ? Number(text(name)) : undefined;
   };
+  const more = () => import("./on-demand");
   switch (tool) {
     case "get_page_outline":
       return getPageOutline(look());
     case "find_elements":
       return findElements(look(), text("query"), text("selector"));
     case "inspect_element":
-      return inspectElement(look(), text("element"));
+      return (await more()).inspectElement(look(), text("element"));
     case "read_form_state":
-      return readFormState(look(), text("form"));
+      return (await more()).readFormState(look(), text("form"));
     case "get_visible_text":
-      return getVisibleText(look(), text("region"), number("page") || 1);
+      return (await more()).getVisibleText(look(), text("region"), number("page") || 1);
     case "wait_for":
-      return waitFor(look, {
+      return (await more()).waitFor(look, {
         text: text("text"),
         element: text("element"),
         seconds: number("seconds"),

@@ -61,7 +61,8 @@ export class Names {
       (host && (this.given(host) || attr(host, "label"))) ||
       this.beside(el, role, true) ||
       attr(el, "placeholder") ||
-      tooltip(el)
+      // A custom select's own words say more than its tooltip.
+      (role === "combobox" && !isOpaque(el) && el.firstChild ? "" : tooltip(el))
     );
   }
 
@@ -92,6 +93,7 @@ export class Names {
         this.caption(el, role) ||
         (isTickable(role) && this.content(el)) ||
         (role === "combobox" && this.content(el)) ||
+        tooltip(el) ||
         this.beside(el, role) ||
         spaced(attr(el, "name"))
       );

@@ -18,10 +18,12 @@ const isCell = (box: Box): boolean => /^(cell|gridcell|columnheader|rowheader)$/
 
 export const cellsOf = (row: Box): Box[] => outermost(row, isCell);
 
-/** A row's raw texts: one for each cell, or else for each line. */
+/** A row's raw texts: one for each cell, or else its first line and the rest. */
 export function partsOf(row: Box): string[] {
   const cells = cellsOf(row);
-  return cells.length ? cells.map((cell) => rawText(cell)) : rawText(row).split("\n").filter(hasWords);
+  if (cells.length) return cells.map((cell) => rawText(cell));
+  const [first = "", ...rest] = rawText(row).split("\n").filter(hasWords);
+  return rest.length ? [first, rest.join(" ")] : [first];
 }
 
 /** The raw text that a person would call a row by. */

@@ -8,7 +8,7 @@ import type { Item, Survey } from "./survey";
 export const isChecked = (el: Element): boolean => el.matches(":checked,[aria-checked=true]");
 
 export const isDisabled = (el: Element): boolean =>
-  el.matches(":disabled,.disabled") || lineage(el).some((at) => attr(at, "aria-disabled") === "true");
+  el.matches(":disabled") || lineage(el).some((at) => at.matches("[aria-disabled=true],.disabled"));
 
 function isCurrent({ box, role }: Item): boolean {
   const { el } = box;

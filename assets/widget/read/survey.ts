@@ -1,6 +1,7 @@
 // A survey is one look at the page: its controls, headings and Zones, each with a unique label.
 
 import type { Zone } from "../protocol.gen";
+import { inferDialogs, isDialog } from "./dialogs";
 import { attr, queryAll } from "./dom";
 import { assignLabels } from "./labels";
 import { isControl, isField, nounOf } from "./roles";
@@ -44,7 +45,11 @@ const LANDMARKS = new Map([
 
 const MAX_NAME = 60;
 
-export const isDialog = (box: Box): boolean => box.role.endsWith("dialog");
+/** Components often wrap the real control in an element of the same kind. Menus and trees nest by design. */
+function wrapsControl(box: Box): boolean {
+  const alike = (at: Box) => at.role === box.role || (isField(box.role) && isField(at.role));
+  return !/^(treeitem|menuitem)$/.test(box.role) && outermost(box, alike).length > 0;
+}
 
 export class Survey {
   readonly guard: Guard;
@@ -63,6 +68,7 @@ export class Survey {
   constructor(privateSelectors: readonly string[], authored: readonly Zone[]) {
     this.guard = new Guard(privateSelectors);
     this.tree = buildTree(this.guard);
+    inferDialogs(this.tree.boxes);
     this.lists = findRows(this.tree.boxes);
     this.collect();
     assignLabels(this, this.authoredZones(authored));
@@ -132,15 +138,7 @@ export class Survey {
       const { el, role } = box;
       if (LANDMARKS.has(role) || tables.has(box)) this.addLandmark(box);
       const heading = role === "heading" || el.localName === "legend";
-      if (!heading && !isControl(role)) continue;
-      // Components often wrap the real control in an element of the same role.
-      if (
-        !heading &&
-        outermost(box, (at) => at.role === role || (isField(role) && isField(at.role))).length &&
-        role !== "treeitem" &&
-        role !== "menuitem"
-      )
-        continue;
+      if (!heading && (!isControl(role) || wrapsControl(box))) continue;
       const own = heading ? rawText(box, (at) => at.role === "button" || isField(at.role)).trim() : "";
       const name = this.tidy(heading ? own || names.content(el) : names.control(el, role));
       if (heading && !name) continue;
@@ -172,7 +170,12 @@ export class Survey {
     const title = titled
       ? outermost(box, (at) => at.role === "heading" || at.el.localName === "caption")[0]
       : undefined;
-    const given = role === "main" ? "" : this.guard.names.given(el) || (title && rawText(title));
+    const firstLine = isDialog(box)
+      ? rawText(box, (at) => isControl(at.role))
+          .trim()
+          .split("\n")[0]
+      : "";
+    const given = role === "main" ? "" : this.guard.names.given(el) || (title ? rawText(title) : firstLine);
     const name = this.tidy(given || (LANDMARKS.get(role) ?? "Table"), 40);
     if (!name || !(box.controls || rawText(box).trim())) return;
     const zone: Item = { box, role, kind: "zone", name, label: "", alias: LANDMARKS.get(role) ?? "Table" };

@@ -5,13 +5,13 @@ import { describeValue } from "./fields";
 import { MATCH, rank } from "./find";
 import { toElement } from "./handles";
 import { byLabel } from "./lookup";
-import { blindSpots } from "./outline";
+import { blindSpots } from "./outline-text";
 import { holdsValue, isControl } from "./roles";
-import { cellsOf } from "./rows";
+import { cellsOf, partsOf } from "./rows";
 import { Refusal } from "./secrets";
 import { clip, quote, some, tokens } from "./strings";
 import type { Item, Survey } from "./survey";
-import { type Box, rawText } from "./tree";
+import { type Box, type Rect, rawText } from "./tree";
 
 const PAGE_TOKENS = 600;
 
@@ -78,16 +78,21 @@ function linesOf(survey: Survey, region: Item | undefined): Line[] {
     push(open);
     open = "";
   };
-  const visit = (box: Box, parent?: Box): void => {
+  // Blocks that stand side by side share a line.
+  let last: Rect | undefined;
+  let broken = false;
+  const append = (text: string, { rect }: Box) => {
+    if (broken && text.trim()) {
+      const beside =
+        last && Math.abs(rect.top + rect.bottom - last.top - last.bottom) < 20 && rect.left >= last.right - 1;
+      if (!beside) flush();
+      broken = false;
+    }
+    if (text.trim()) last = rect;
+    open += text;
+  };
+  const visit = (box: Box): void => {
     const table = tables.get(box);
-    // Things that stand side by side share a line.
-    const beside =
-      parent &&
-      box.block &&
-      box.rect.bottom - box.rect.top < 60 &&
-      box.rect.left > parent.rect.left + 40 &&
-      !!open.trim();
-    const breaks = (box.block && !beside && !isControl(box.role)) || box.el.localName === "br";
     if (box.role === "heading" || box === start) {
       flush();
       if (start && levelOf(box) <= levelOf(start)) on = box === start;
@@ -99,17 +104,17 @@ function linesOf(survey: Survey, region: Item | undefined): Line[] {
       for (const row of table.rows) push(rowText(row), "", header);
     } else if (records.has(box)) {
       flush();
-      push(rawText(box), "- ");
+      push(partsOf(box).join(" | "), "- ");
     } else {
-      if (breaks) flush();
       const gap = box.block || isControl(box.role) ? " " : "";
+      broken ||= box.block;
       open += gap;
       for (const kid of box.kids) {
-        if (typeof kid === "string") open += kid;
-        else if (!later.includes(kid)) visit(kid, box);
+        if (typeof kid === "string") append(kid, box);
+        else if (!later.includes(kid)) visit(kid);
       }
+      broken ||= box.block;
       open += gap;
-      if (breaks) flush();
     }
   };
 
@@ -120,8 +125,10 @@ function linesOf(survey: Survey, region: Item | undefined): Line[] {
   const later = [...new Set(region ? [around ?? region.box] : [survey.dialog?.box, main, whole])].filter(
     (box) => !!box,
   );
-  for (const box of later) visit(box);
-  flush();
+  for (const box of later) {
+    visit(box);
+    flush();
+  }
   return lines;
 }
 

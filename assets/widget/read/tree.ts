@@ -25,6 +25,8 @@ export interface Box {
   inView: boolean;
   /** How many controls are inside. */
   controls: number;
+  /** Its place in document order. */
+  order: number;
 }
 
 export interface Tree {
@@ -75,7 +77,18 @@ export function buildTree(guard: Guard, top: Element = document.documentElement)
     const clip = style.position === "fixed" ? viewport : around.clip;
     const shown = style.visibility === "visible";
     const block = !/^(inline|contents)/.test(display) || el.localName === "br";
-    const box: Box = { el, role, parent, kids: [], rect, block, shown, inView: overlaps(rect, clip), controls: 0 };
+    const box: Box = {
+      el,
+      role,
+      parent,
+      kids: [],
+      rect,
+      block,
+      shown,
+      inView: overlaps(rect, clip),
+      controls: 0,
+      order: tree.boxes.length,
+    };
     if (parent?.shown && !shown) tree.folded.push({ el, parent });
     parent?.kids.push(box);
     tree.boxes.push(box);

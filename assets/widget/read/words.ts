@@ -30,6 +30,13 @@ export const FILLER = set(
   cómo qué cuál quién cuándo favor aquí este esto página pantalla fila ver hago hacer`,
 );
 
+/** Verbs for using any control. In a question about a place, they need not be in the label. */
+export const HANDLING = set(
+  `set enter type write put fill choose pick open change edit add start make filter view read check switch turn
+  eingeben gebe eintragen trage wählen wähle auswählen öffnen öffne ändern ändere einstellen stelle setzen lege
+  poner pongo escribir escribo introducir introduzco elegir elijo abrir abro cambiar cambio`,
+);
+
 /** Words for a kind of element, by the noun or kind that they hint at. */
 const HINTS = Object.entries({
   button: set("button buttons btn icon knopf schaltfläche taste symbol botón botones icono"),

@@ -1,0 +1,6 @@
+// The readers that most turns never call. They load when the first one is.
+
+export { readFormState } from "./form";
+export { inspectElement } from "./inspect";
+export { getVisibleText } from "./text";
+export { waitFor } from "./wait";
