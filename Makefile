@@ -1,0 +1,78 @@
+# `make help` lists the targets. docs/development.md says more.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+MODEL   ?=
+
+SETUP   := .cache/setup
+MODULES := assets/node_modules/.package-lock.json
+NPM     := npm --prefix assets
+# One package at a time, since a model server has one slot.
+REAL    := go test -count=1 -p 1 -run '^TestReal' ./agent/...
+
+.DEFAULT_GOAL := build
+.NOTPARALLEL:
+.PHONY: build demo assets format test check-format check-go check-web check-types check-bundle \
+	check-imports test-go test-browser test-model compat bench eval help $(SETUP)
+
+build: ## Build ./lotse, static
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X lotse/ui/cli.version=$(VERSION)' -o lotse .
+
+demo: build $(SETUP) ## Set up Ollama and a model, and run the demo [MODEL=NAME|none] [ARGS=flags]
+	@exec $(SETUP) demo --model '$(MODEL)' ./lotse demo $(ARGS)
+
+assets: $(MODULES) $(SETUP) ## Rebuild the committed browser bundles
+	$(SETUP) node $(NPM) run build
+
+format: $(MODULES) $(SETUP) ## Format all code
+	go fmt ./...
+	$(SETUP) node $(NPM) run format
+
+test: check-format check-imports check-go check-web check-types check-bundle test-go test-browser test-model ## Run every check and test
+	@echo 'All checks and tests passed.'
+
+check-format: ## gofmt
+	@unformatted=$$(find . \( -name node_modules -o -name '.?*' \) -prune -o -name '*.go' -print0 | xargs -0 "$$(go env GOROOT)/bin/gofmt" -l) || exit; \
+	if [ -n "$$unformatted" ]; then echo "Not formatted; run \`make format\`:"; echo "$$unformatted"; exit 1; fi
+
+check-imports: ## The order of imports between folders
+	go test -count=1 -run '^TestImport' .
+
+check-go: $(SETUP) ## golangci-lint
+	$(SETUP) lint run
+
+check-web: $(MODULES) $(SETUP) ## Biome
+	$(SETUP) node $(NPM) run lint
+
+check-types: $(MODULES) $(SETUP) ## tsc
+	$(SETUP) node $(NPM) run check
+
+check-bundle: $(MODULES) $(SETUP) ## Whether the committed bundles match their source
+	$(SETUP) node $(NPM) run stale
+
+test-go: ## Go tests, with the race detector
+	go test -race -skip '^TestReal' ./...
+
+test-browser: build $(MODULES) $(SETUP) ## Playwright, in Chromium
+	$(SETUP) chromium $(NPM) test
+
+test-model: $(SETUP) ## The TestReal tests, on Ollama 0.24
+	$(SETUP) ollama $(REAL)
+
+compat: $(SETUP) ## The TestReal tests, on Ollama 0.40
+	$(SETUP) ollama --version 0.40.4 $(REAL)
+
+bench: ## Go benchmarks
+	go test -run '^$$' -bench . -benchmem -p 1 ./...
+
+eval: $(SETUP) ## Answer quality on a real model [MODEL=NAME]
+	$(SETUP) ollama --model '$(or $(MODEL),smollm2-1.7b)' go test -count=1 -tags eval -timeout 2h -v ./agent/eval
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
+
+# Built rather than run with `go run`, which would not pass a signal on to it.
+$(SETUP):
+	@CGO_ENABLED=0 go build -o $@ ./installer/setup
+
+$(MODULES): assets/package.json assets/package-lock.json | $(SETUP)
+	$(SETUP) node $(NPM) ci --no-audit --no-fund
