@@ -50,9 +50,10 @@ async function widget() {
   const notices = licences();
   const lazy = await build({
     ...shared,
-    entryPoints: { panel: "widget/main.ts" },
+    entryPoints: { panel: "widget/main.tsx" },
     format: "esm",
     splitting: true,
+    charset: "utf8",
     outdir: dist,
     entryNames: "[name]-[hash]",
     chunkNames: "[name]-[hash]",

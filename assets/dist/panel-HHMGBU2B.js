@@ -1,1 +1,0 @@
-// Licences: licences-FBCE3EC0.txt

@@ -1,0 +1,58 @@
+import type { Link, LinkEvent } from "./link/link.ts";
+import type { Cause, Mode, Plan, Problem } from "./protocol.gen.ts";
+import type { Memory } from "./storage.ts";
+
+/** PageAnswer is an answer as the host page gets it. */
+export interface PageAnswer {
+  text: string;
+  mode: Mode;
+  citations: { source: string; title: string }[];
+  plan: Plan | null;
+  /** Set when the turn did not finish; the text is then what there was so far. */
+  interrupted?: Cause;
+}
+
+export interface PageEvents {
+  open: undefined;
+  close: undefined;
+  answer: PageAnswer;
+  connection: { connected: boolean; problem?: Problem };
+}
+
+/** Lotse is `window.lotse`. */
+export interface Lotse {
+  readonly ready: Promise<void>;
+  open(): void;
+  close(): void;
+  /** Returns a function that ends the subscription. */
+  on<E extends keyof PageEvents>(event: E, listener: (detail: PageEvents[E]) => void): () => void;
+  ask(text: string): Promise<PageAnswer>;
+  read(tool: string, args?: Record<string, unknown>): Promise<string>;
+  identify(token: string): Promise<void>;
+  run(planId: string, options?: { pace?: "teach" | "do"; values?: Record<string, string> }): Promise<never>;
+}
+
+/** Shell is what a loader gives the panel. Nothing in it says how the server is reached. */
+export interface Shell {
+  root: ShadowRoot;
+  /** The part of the root that is kept above the page. */
+  layer: HTMLElement;
+  link: Link;
+  memory: Memory;
+  close(): void;
+  answered(answer: PageAnswer): void;
+}
+
+/** Assistant is what the panel gives its loader. */
+export interface Assistant {
+  receive(event: LinkEvent): void;
+  show(open: boolean, focus: boolean): void;
+  ask: Lotse["ask"];
+  read: Lotse["read"];
+}
+
+declare global {
+  interface Window {
+    lotse: Lotse;
+  }
+}

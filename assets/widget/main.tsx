@@ -1,0 +1,66 @@
+// The bundle that the loader fetches when the assistant is first needed: session, readers and panel.
+import { render } from "preact";
+import type { Assistant, Shell } from "./api.ts";
+import { preferredLanguages, spokenLanguage } from "./languages.ts";
+import { announcer } from "./panel/announcer.ts";
+import { Panel } from "./panel/panel.tsx";
+import { css } from "./panel/sheets.ts";
+import { createLexing } from "./panel/tokens.ts";
+import { loadWords } from "./panel/words.ts";
+import type { Turn } from "./protocol.gen.ts";
+import { watch } from "./read/index.ts";
+import { Session } from "./session/session.ts";
+import { adopt } from "./sheet.ts";
+
+/** `locale` is the domain's, if the server has named it by now. */
+export async function start(shell: Shell, locale = ""): Promise<Assistant> {
+  let language = spokenLanguage([locale, ...preferredLanguages()]);
+  let words = await loadWords(language);
+  adopt(shell.root, css);
+  watch();
+  const container = shell.layer.appendChild(document.createElement("div"));
+  const announce = announcer(shell.layer);
+  const lexing = createLexing();
+  const session = new Session(shell, schedule, ended);
+  let focusRequests = 0;
+  let scheduled = false;
+
+  function ended({ status, cause, answer }: Turn) {
+    const { t } = words;
+    if (!session.state.open) return;
+    if (status === "interrupted") announce(t(`cause.${cause ?? "disconnected"}`));
+    else announce(`${t(`mode.${answer.mode}`)}. ${answer.text.replace(/[*`#|]/g, "")}`);
+  }
+
+  async function translate() {
+    const wanted = spokenLanguage([session.state.setup?.locale ?? locale, ...preferredLanguages()]);
+    if (wanted === language) return;
+    language = wanted;
+    const loaded = await loadWords(wanted);
+    if (wanted === language) words = loaded;
+    schedule();
+  }
+
+  function draw() {
+    scheduled = false;
+    translate().catch((error) => console.error("Lotse could not load its translation.", error));
+    container.lang = words.language;
+    const surroundings = { session, words, announce, lexing, memory: shell.memory };
+    render(<Panel surroundings={surroundings} focusRequests={focusRequests} close={shell.close} />, container);
+  }
+
+  function schedule() {
+    if (!scheduled) queueMicrotask(draw);
+    scheduled = true;
+  }
+
+  return {
+    receive: (event) => session.receive(event),
+    show(open, focus) {
+      if (open && focus) focusRequests++;
+      session.show(open);
+    },
+    ask: (text) => session.ask(text),
+    read: (tool, args) => session.read(tool, args),
+  };
+}

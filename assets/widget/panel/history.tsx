@@ -1,0 +1,50 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Conversation, Problem } from "../protocol.gen.ts";
+import { problemOf } from "../session/refusal.ts";
+import { Note, ProblemNote } from "./note.tsx";
+import { useSurroundings } from "./surroundings.ts";
+
+function when(time: string, language: string): string {
+  const date = new Date(time);
+  const today = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(language, today ? { timeStyle: "short" } : { dateStyle: "medium" });
+}
+
+/** History lists the user's conversations, newest first. */
+export function History({ select }: { select(conversation: string): void }) {
+  const { t, language, session } = useSurroundings();
+  const { connected, conversation } = session.state;
+  const [rows, setRows] = useState<Conversation[]>();
+  const [problem, setProblem] = useState<Problem>();
+  useEffect(() => {
+    if (!connected) return;
+    setProblem(undefined);
+    session.conversations().then(setRows, (error) => setProblem(problemOf(error)));
+  }, [connected, conversation]);
+
+  return (
+    <div class="history stack">
+      <h3 class="label">{t("history")}</h3>
+      {problem && connected && <ProblemNote problem={problem} />}
+      {session.busy && <Note>{t("historyBusy")}</Note>}
+      {rows?.length === 0 && <p class="muted">{t("historyEmpty")}</p>}
+      {!!rows?.length && (
+        <ul class="rows">
+          {rows.map(({ id, title, updated }) => (
+            <li key={id}>
+              <button
+                type="button"
+                aria-current={id === conversation}
+                disabled={session.busy && id !== conversation}
+                onClick={() => select(id)}
+              >
+                <span>{title}</span>
+                <time dateTime={updated}>{when(updated, language)}</time>
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

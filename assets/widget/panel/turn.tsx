@@ -1,0 +1,104 @@
+import { useErrorBoundary, useRef, useState } from "preact/hooks";
+import type { Citation } from "../protocol.gen.ts";
+import type { ShownTurn } from "../session/turns.ts";
+import { LinkPill, PointerChip } from "./chips.tsx";
+import { HelpCard } from "./help.tsx";
+import { Icon } from "./icon.tsx";
+import { Note } from "./note.tsx";
+import { Passage } from "./passage.tsx";
+import { PlanCard } from "./plan.tsx";
+import { Prose } from "./prose.tsx";
+import { useSurroundings } from "./surroundings.ts";
+import { Trail } from "./trail.tsx";
+import { Verdict } from "./verdict.tsx";
+
+/** TurnView is a question and its answer. Should the answer fail to draw, its plain text is shown. */
+export function TurnView({ turn }: { turn: ShownTurn }) {
+  const { t } = useSurroundings();
+  const [failed] = useErrorBoundary((error) => console.error("Lotse could not draw an answer.", error));
+  return (
+    <article class="turn stack" data-status={turn.status}>
+      <h3 class="question">
+        <span class="unseen">{t("youAsked")} </span>
+        {turn.question}
+      </h3>
+      {failed ? <p>{turn.answer.text}</p> : <AnswerView turn={turn} />}
+    </article>
+  );
+}
+
+/** Events replace the citations of a running turn with equal ones. */
+const same = (a: Citation, b?: Citation) => a.source === b?.source && a.passage === b.passage;
+
+function AnswerView({ turn }: { turn: ShownTurn }) {
+  const { t, find, session, focusInput } = useSurroundings();
+  const { answer, status } = turn;
+  const { links = [], pointers = [], flags = [], nearest = [], notices = [] } = answer;
+  const citations = answer.citations ?? [];
+  const markup = answer.markup + (turn.pending ?? "");
+  const [chosen, setChosen] = useState<Citation>();
+  const opener = useRef<HTMLElement>(null);
+  const shown = [...citations, ...nearest].find((citation) => same(citation, chosen));
+
+  function cite(citation: Citation, click: MouseEvent) {
+    opener.current = click.currentTarget as HTMLElement;
+    setChosen(same(citation, chosen) ? undefined : citation);
+  }
+  function closePassage() {
+    opener.current?.focus();
+    setChosen(undefined);
+  }
+  function retry() {
+    session.submit(turn.question);
+    focusInput();
+  }
+  const pill = (citation: Citation, number?: number) => (
+    <button type="button" class="pill source" aria-expanded={same(citation, chosen)} onClick={(e) => cite(citation, e)}>
+      {number ? <b>{number}</b> : <Icon name="page" />}
+      <span>
+        {citation.title}
+        {citation.section && citation.section !== citation.title && ` › ${citation.section}`}
+      </span>
+    </button>
+  );
+
+  return (
+    <>
+      <Trail turn={turn} />
+      {markup && <Prose markup={markup} pills={answer} unfinished={status !== "complete"} cite={cite} />}
+      {answer.plan && <PlanCard plan={answer.plan} />}
+      {flags.length > 0 && <Note warning>{t("flagged", { list: flags.join(", ") })}</Note>}
+      {notices.map((notice) => find(`notice.${notice}`) && <Note key={notice}>{t(`notice.${notice}`)}</Note>)}
+      {citations.length + links.length + pointers.length > 0 && (
+        <div class="pills">
+          {citations.map((citation, index) => pill(citation, index + 1))}
+          {links.map((link) => (
+            <LinkPill key={link.url} link={link} />
+          ))}
+          {pointers.map((pointer) => (
+            <PointerChip key={pointer.label} pointer={pointer} kind="pill" />
+          ))}
+        </div>
+      )}
+      {nearest.length > 0 && (
+        <div class="pills nearest">
+          <p class="label">{t("nearest")}</p>
+          {nearest.map((citation) => pill(citation))}
+        </div>
+      )}
+      {shown && <Passage citation={shown} close={closePassage} />}
+      {answer.help && <HelpCard help={answer.help} />}
+      {status === "running" && turn.id !== session.state.live && <Note>{t("elsewhere")}</Note>}
+      {status === "interrupted" && (
+        <div class="row interruption">
+          <Note warning={turn.cause !== "stopped"}>{t(`cause.${turn.cause ?? "disconnected"}`)}</Note>
+          <button type="button" class="button" disabled={session.busy} onClick={retry}>
+            <Icon name="retry" />
+            {t("askAgain")}
+          </button>
+        </div>
+      )}
+      {status === "complete" && <Verdict turn={turn} />}
+    </>
+  );
+}

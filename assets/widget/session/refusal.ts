@@ -1,0 +1,15 @@
+import type { Problem } from "../protocol.gen.ts";
+
+/** Refusal is a Problem that can be thrown. */
+export class Refusal extends Error implements Problem {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function problemOf(error: unknown): Problem {
+  return error instanceof Refusal ? error : { code: "internal", message: String(error) };
+}
