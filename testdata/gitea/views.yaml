@@ -1,0 +1,12 @@
+- id: issue-list
+  name: Issues
+  url: /:owner/:repo/issues
+
+- id: issue-new
+  name: New issue
+  url: /:owner/:repo/issues/new
+  detect: "#new-issue"
+
+- id: issue-detail
+  name: Issue
+  url: /:owner/:repo/issues/:number
