@@ -1,7 +1,7 @@
 // A form says in its markup what it does: data-api is "METHOD path", data-done the toast, and data-then
 // the next page (by default this one again). In the last two, {id} stands for the application's file number.
 import { address, call, type Problem } from "./api.ts";
-import { showInvalidTabs } from "./tabs.ts";
+import { markInvalidTabs, openTabOf } from "./tabs.ts";
 import { toast, toastOnNextPage } from "./toast.ts";
 
 type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
@@ -22,7 +22,10 @@ function applyVisibility(form: HTMLFormElement): void {
     const [name = "", value] = (element.dataset.when ?? "").split("=");
     const hidden = values.get(name) !== value;
     element.hidden = hidden;
-    for (const field of fieldsIn(element)) field.disabled = hidden;
+    for (const field of fieldsIn(element)) {
+      field.disabled = hidden;
+      if (hidden && field.ariaInvalid) showFault(field, undefined);
+    }
   }
 }
 
@@ -32,12 +35,18 @@ export function showFault(field: Field, message: string | undefined): void {
   note.textContent = message ?? "";
   note.hidden = !message;
   field.ariaInvalid = message ? "true" : null;
+  markInvalidTabs();
+  if (!field.form?.querySelector("[aria-invalid=true]"))
+    field.form?.querySelector(".alert")?.setAttribute("hidden", "");
 }
 
 function showProblem(form: HTMLFormElement, problem: Problem): void {
   for (const field of fieldsIn(form)) showFault(field, problem.fields?.[field.name]);
-  showInvalidTabs();
-  form.querySelector<Field>("[aria-invalid=true]")?.focus();
+  const first = form.querySelector<Field>("[aria-invalid=true]");
+  if (first) {
+    openTabOf(first);
+    first.focus();
+  }
   const alert = form.querySelector<HTMLElement>(".alert");
   if (!alert) {
     toast(problem.message, "failed");

@@ -14,11 +14,15 @@ function select(chosen: HTMLElement): void {
   }
 }
 
-/** Marks the tabs that hold an invalid field, and opens the first of them. */
-export function showInvalidTabs(): void {
-  const invalid = allTabs().filter((tab) => panelOf(tab)?.querySelector("[aria-invalid=true]"));
-  for (const tab of allTabs()) tab.classList.toggle("invalid", invalid.includes(tab));
-  if (invalid[0]) select(invalid[0]);
+export function markInvalidTabs(): void {
+  for (const tab of allTabs()) {
+    tab.classList.toggle("invalid", Boolean(panelOf(tab)?.querySelector("[aria-invalid=true]")));
+  }
+}
+
+export function openTabOf(field: Element): void {
+  const tab = allTabs().find((candidate) => panelOf(candidate)?.contains(field));
+  if (tab) select(tab);
 }
 
 export function wireTabs(): void {

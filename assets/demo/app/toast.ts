@@ -18,7 +18,11 @@ export function toastOnNextPage(text: string): void {
 }
 
 export function showPendingToast(): void {
-  const text = sessionStorage.getItem(pendingKey);
-  sessionStorage.removeItem(pendingKey);
-  if (text) toast(text);
+  try {
+    const text = sessionStorage.getItem(pendingKey);
+    sessionStorage.removeItem(pendingKey);
+    if (text) toast(text);
+  } catch {
+    // With storage blocked nothing can be pending.
+  }
 }
