@@ -1,0 +1,99 @@
+package bridge
+
+import (
+	"unicode/utf8"
+
+	"lotse/agent/page"
+	"lotse/store/fault"
+)
+
+// dispatch runs on the reading goroutine, so it must not wait: the Result that a
+// request needs arrives through here too.
+func (s *session) dispatch(f ClientFrame) {
+	switch {
+	case f.Pong:
+		s.ponged()
+		return
+	case f.Result != nil:
+		s.settle(f.ID, outcome{result: *f.Result})
+		return
+	case f.Cancel:
+		s.tab.stop()
+		return
+	}
+	if err := s.bridge.admit(s.visitor); err != nil {
+		s.end(f.ID, err)
+		return
+	}
+	switch {
+	case f.Ask != nil:
+		if err := s.tab.ask(s, f.ID, *f.Ask); err != nil {
+			s.fail(f.ID, err)
+		}
+	case f.Warm != nil:
+		s.tab.warm(s, *f.Warm)
+	case f.Read != nil:
+		s.serve(f, s.read)
+	case f.List:
+		s.serve(f, s.list)
+	case f.Open != "":
+		s.serve(f, s.open)
+	case f.Rate != nil:
+		s.serve(f, s.rate)
+	default:
+		s.fail(f.ID, errMalformed)
+	}
+}
+
+func (s *session) serve(f ClientFrame, handle func(ClientFrame) (ServerFrame, error)) {
+	select {
+	case s.requests <- struct{}{}:
+	default:
+		s.fail(f.ID, fault.New(fault.Busy, "This page has %d requests under way, which is the limit. Wait for their replies.", maxRequests))
+		return
+	}
+	s.work.Go(func() {
+		var reply ServerFrame
+		err := guarded(func() (err error) {
+			reply, err = handle(f)
+			return err
+		})
+		// The place is free before the browser can know of the reply.
+		<-s.requests
+		switch {
+		case err == nil:
+			reply.ID = f.ID
+			s.out.add(reply)
+		case s.ctx.Err() == nil:
+			s.fail(f.ID, err)
+		}
+	})
+}
+
+func (s *session) read(f ClientFrame) (ServerFrame, error) {
+	text, err := s.bridge.agent.Read(s.ctx, s.request(""), f.Read.Tool, f.Read.Args)
+	return ServerFrame{Text: text}, err
+}
+
+func (s *session) list(ClientFrame) (ServerFrame, error) {
+	conversations, err := s.bridge.agent.Conversations(s.request(""))
+	return ServerFrame{Conversations: conversations}, err
+}
+
+func (s *session) open(f ClientFrame) (ServerFrame, error) {
+	turns, err := s.bridge.agent.Turns(s.request(f.Open))
+	var reply ServerFrame
+	for _, t := range turns {
+		reply.Turns = append(reply.Turns, snapshotTurn(t))
+	}
+	return reply, err
+}
+
+func (s *session) rate(f ClientFrame) (ServerFrame, error) {
+	if feedback := f.Rate.Feedback; feedback != nil {
+		if n := utf8.RuneCountInString(feedback.Comment); n > page.MaxComment {
+			return ServerFrame{}, fault.New(fault.TooLarge, "The comment has %d characters, and the limit is %d. Shorten it.", n, page.MaxComment)
+		}
+	}
+	return ServerFrame{}, s.bridge.agent.Rate(s.request(f.Rate.Conversation), f.Rate.Turn, f.Rate.Feedback)
+}
