@@ -1,0 +1,102 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/blevesearch/bleve/v2/analysis"
+	"github.com/blevesearch/bleve/v2/registry"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	// Each of these registers an analyzer under its language's code.
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/ar"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/cjk"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/da"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/de"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/en"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/es"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/fi"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/fr"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/it"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/nl"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/no"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/pt"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/ru"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/sv"
+	_ "github.com/blevesearch/bleve/v2/analysis/lang/tr"
+
+	"lotse/store/catalog"
+)
+
+const (
+	gramSize = 4
+	// maxWordBytes keeps an address or an encoded blob from filling the index with grams.
+	maxWordBytes = 64
+)
+
+// analyzer turns text in one language into terms, the same way for a passage and a query.
+type analyzer struct {
+	name  string
+	bleve analysis.Analyzer
+}
+
+// analyzerFor falls back on bleve's cjk analyzer, which outside those scripts
+// splits words and neither stems nor drops any.
+func analyzerFor(cache *registry.Cache, locale string) (analyzer, error) {
+	name := catalog.Language(locale)
+	if name == "nb" || name == "nn" {
+		name = "no"
+	}
+	a, err := cache.AnalyzerNamed(name)
+	if err != nil {
+		name = "cjk"
+		a, err = cache.AnalyzerNamed(name)
+	}
+	return analyzer{name, a}, err
+}
+
+func (a analyzer) wordField() string { return "words_" + a.name }
+func (a analyzer) gramField() string { return "grams_" + a.name }
+
+// words returns the stems of text, without stop words and accents.
+func (a analyzer) words(text string) (words []string) {
+	// Format characters, such as the soft hyphen, stand unseen inside words.
+	text, _, _ = transform.String(transform.Chain(runes.Remove(runes.In(unicode.Cf)), norm.NFKC), text)
+	// Markdown's underscores and a typographer's apostrophe would otherwise become part of a word.
+	text = strings.NewReplacer("_", " ", "’", "'").Replace(text)
+	unaccent := transform.Chain(norm.NFD, runes.Remove(runes.Predicate(isAccent)), norm.NFC)
+	for _, token := range a.bleve.Analyze([]byte(text)) {
+		if word, _, err := transform.String(unaccent, string(token.Term)); err == nil && word != "" {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+func isAccent(r rune) bool { return r >= '\u0300' && r <= '\u036f' }
+
+// grams returns a word's runs of four letters, which find it inside a compound,
+// misspelt, or in a related language. Where compounds are common, its first and last
+// three letters count too, so that Amt finds Bauamt. A figure is only found whole.
+func (a analyzer) grams(word string, inQuery bool) (grams []string) {
+	if len(word) > maxWordBytes || !strings.ContainsFunc(word, unicode.IsLetter) {
+		return nil
+	}
+	r := []rune(word)
+	for i := 0; i+gramSize <= len(r); i++ {
+		grams = append(grams, string(r[i:i+gramSize]))
+	}
+	const short = gramSize - 1
+	if slices.Contains([]string{"da", "de", "fi", "nl", "no", "sv"}, a.name) {
+		switch {
+		case len(r) == short:
+			grams = append(grams, word)
+		case len(r) >= 2*short && !inQuery:
+			grams = append(grams, string(r[:short]), string(r[len(r)-short:]))
+		}
+	}
+	return grams
+}

@@ -1,0 +1,200 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	bolt "go.etcd.io/bbolt"
+
+	"lotse/store/account"
+	"lotse/store/catalog"
+	"lotse/store/fault"
+)
+
+// ApplyOptions alter what Apply does.
+type ApplyOptions struct {
+	// DryRun reports the changes and makes none.
+	DryRun bool `json:"dry_run,omitempty"`
+	// Force overwrites entities that were last written by anything but an operator's Apply.
+	Force bool `json:"force,omitempty"`
+}
+
+// Op is what happens to an entity.
+type Op string
+
+// The operations.
+const (
+	Added   Op = "added"
+	Changed Op = "changed"
+	Removed Op = "removed"
+)
+
+// Change is one difference between the stored domain and the applied one.
+type Change struct {
+	Op   Op     `json:"op"`
+	Kind string `json:"kind"`
+	ID   string `json:"id"`
+	// EditedBy is set where the change undoes somebody's edit, which takes Force.
+	EditedBy string `json:"edited_by,omitempty"`
+}
+
+func (c Change) String() string {
+	line := fmt.Sprintf("%-7s %s %s", c.Op, c.Kind, c.ID)
+	if c.EditedBy != "" {
+		line += " (edited by " + c.EditedBy + ")"
+	}
+	return line
+}
+
+// Changes is what an Apply did, or would do.
+type Changes struct {
+	Domain   string   `json:"domain"`
+	Revision string   `json:"revision"`
+	Items    []Change `json:"items"`
+	// Reordered says that entities which stay have changed places.
+	Reordered bool `json:"reordered,omitempty"`
+	Unchanged int  `json:"unchanged"`
+}
+
+// Empty reports whether the stored domain was already equal to the applied one.
+func (c Changes) Empty() bool { return len(c.Items) == 0 && !c.Reordered }
+
+// String gives a line for each change, and one that counts them.
+func (c Changes) String() string {
+	var out strings.Builder
+	count := map[Op]int{}
+	for _, item := range c.Items {
+		count[item.Op]++
+		out.WriteString(item.String() + "\n")
+	}
+	if c.Reordered {
+		out.WriteString("changed the order of entities\n")
+	}
+	return out.String() + fmt.Sprintf("%s: %d added, %d changed, %d removed, %d unchanged",
+		c.Domain, count[Added], count[Changed], count[Removed], c.Unchanged)
+}
+
+// Apply makes the stored domain equal to c, all or nothing. Where it would undo
+// edits and o.Force is not set, it returns the changes with a fault.Conflict, in a dry run too.
+func (s *Store) Apply(actor account.Principal, c *catalog.Catalog, o ApplyOptions) (Changes, error) {
+	if actor.Kind != account.Operator {
+		return Changes{}, fault.New(fault.Forbidden, "Only an operator may apply content. Run lotse apply on the server.")
+	}
+	if err := c.Validate().Err(); err != nil {
+		return Changes{}, err
+	}
+	c = c.WithDefaults()
+	next, err := encodeCatalog(c)
+	if err != nil {
+		return Changes{}, err
+	}
+	var changes Changes
+	review := func(tx *bolt.Tx) (err error) {
+		if changes, err = compare(tx, c.Domain.ID, next); err != nil || o.Force {
+			return err
+		}
+		return changes.conflict()
+	}
+	if o.DryRun {
+		err = s.view(review)
+		return changes, err
+	}
+	defer s.forgetCatalog(c.Domain.ID)
+	err = s.write(actor, actionApply, func(w writer) error {
+		if err := review(w.Tx); err != nil {
+			return err
+		}
+		return w.commit(changes, next)
+	})
+	return changes, err
+}
+
+func compare(tx *bolt.Tx, domain string, next *encoded) (Changes, error) {
+	changes := Changes{Domain: domain, Revision: next.Revision, Items: []Change{}}
+	note := func(op Op, name string, last *stamp) {
+		kind, id, _ := strings.Cut(name, "/")
+		change := Change{Op: op, Kind: kind, ID: id}
+		if last != nil && (last.Action != actionApply || last.Kind != account.Operator) {
+			change.EditedBy = account.Principal{Kind: last.Kind, ID: last.ID}.Owner()
+		}
+		changes.Items = append(changes.Items, change)
+	}
+	var toc contents
+	if _, err := get(bucket(tx, bucketDomains), []byte(domain), &toc); err != nil {
+		return changes, err
+	}
+	stored := map[string]entityRecord{}
+	var before, after []string
+	for _, name := range toc.Order {
+		record, err := getEntity(tx, domain, name)
+		if err != nil {
+			return changes, err
+		}
+		stored[name] = record
+		if next.data[name] == nil {
+			note(Removed, name, &record.Writer)
+		} else {
+			before = append(before, name)
+		}
+	}
+	for _, name := range next.Order {
+		record, ok := stored[name]
+		switch {
+		case !ok:
+			note(Added, name, nil)
+			continue
+		case bytes.Equal(record.Data, next.data[name]):
+			changes.Unchanged++
+		default:
+			note(Changed, name, &record.Writer)
+		}
+		after = append(after, name)
+	}
+	changes.Reordered = !slices.Equal(before, after)
+	return changes, nil
+}
+
+func (c Changes) conflict() error {
+	var lines []string
+	for _, item := range c.Items {
+		if item.EditedBy != "" {
+			lines = append(lines, item.String())
+		}
+	}
+	if lines == nil {
+		return nil
+	}
+	return fault.New(fault.Conflict,
+		"Nothing was applied, since it would undo edits made outside the folder:\n  %s\nKeep them with lotse export, or overwrite them with --force.",
+		strings.Join(lines, "\n  "))
+}
+
+func (w writer) commit(changes Changes, next *encoded) error {
+	changed := map[string]bool{}
+	for _, item := range changes.Items {
+		name := item.Kind + "/" + item.ID
+		changed[name] = true
+		if item.Op == Removed {
+			if err := bucket(w.Tx, bucketEntities).Delete(entityKey(changes.Domain, name)); err != nil {
+				return err
+			}
+		}
+	}
+	for _, name := range next.Order {
+		var err error
+		if !changed[name] {
+			// An edit that the folder has taken over is the folder's from now on.
+			var record entityRecord
+			if record, err = getEntity(w.Tx, changes.Domain, name); err == nil && record.Writer.Action == actionApply {
+				continue
+			}
+		}
+		if err = errors.Join(err, w.putEntity(changes.Domain, name, next.data[name])); err != nil {
+			return err
+		}
+	}
+	return put(bucket(w.Tx, bucketDomains), []byte(changes.Domain), next.contents)
+}

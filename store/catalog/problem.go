@@ -1,0 +1,74 @@
+package catalog
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+
+	"lotse/store/fault"
+)
+
+// Problem is something wrong at one place in a catalog.
+type Problem struct {
+	Path Path
+	// Line counts from 1 within an entry's body. It is 0 elsewhere.
+	Line int
+	// Warning marks content that works, though probably not as meant.
+	Warning bool
+	Message string
+	// Missing is the kind of entity that was referred to in vain, if that is the problem.
+	Missing string
+}
+
+// Problems is all that Validate found.
+type Problems []Problem
+
+// Err returns a fault that lists the problems which are not warnings, or nil.
+func (ps Problems) Err() error {
+	var lines []string
+	for _, p := range ps {
+		if !p.Warning {
+			lines = append(lines, fmt.Sprintf("%s: %s", p.Path, p.Message))
+		}
+	}
+	if lines == nil {
+		return nil
+	}
+	return fault.New(fault.Invalid, "The content has errors, and nothing was changed:\n  %s", strings.Join(lines, "\n  "))
+}
+
+// Nearest returns the known word that is most like a wrong one, and whether it
+// is near enough to be a slip of the pen.
+func Nearest(word string, known []string) (nearest string, near bool) {
+	word = strings.ToLower(fmt.Sprintf("%.*s", MaxID, word))
+	best := 0.0
+	for _, k := range known {
+		lower := strings.ToLower(fmt.Sprintf("%.*s", MaxID, k))
+		longer := max(utf8.RuneCountInString(word), utf8.RuneCountInString(lower), 1)
+		unlike := float64(levenshtein.ComputeDistance(word, lower)) / float64(longer)
+		if min(len(word), len(lower)) > 2 && (strings.Contains(lower, word) || strings.Contains(word, lower)) {
+			unlike /= 2
+		}
+		if nearest == "" || unlike < best {
+			nearest, best = k, unlike
+		}
+	}
+	return nearest, nearest != "" && best <= 0.5
+}
+
+// Suggest words the remedy for a wrong word: the nearest known one and, where that
+// is far off and they are few, all of them.
+func Suggest(word string, known []string) string {
+	nearest, near := Nearest(word, known)
+	switch {
+	case nearest == "":
+		return "there is none yet, so add it first"
+	case near:
+		return fmt.Sprintf("did you mean %q?", nearest)
+	case len(known) > 1 && len(known) <= 16:
+		return fmt.Sprintf("the nearest is %q (of %s)", nearest, strings.Join(known, ", "))
+	}
+	return fmt.Sprintf("the nearest is %q", nearest)
+}
