@@ -1,0 +1,107 @@
+// Package agent answers one question at a time. Code looks things up and checks
+// the result; the model only words the answer and chooses among what exists.
+package agent
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"lotse/agent/llm"
+	"lotse/agent/page"
+	"lotse/search"
+	"lotse/store"
+	"lotse/store/account"
+	"lotse/store/catalog"
+)
+
+// Page is the browser tab that a question was asked in.
+type Page interface {
+	Probe(ctx context.Context, p page.Probe) (page.Location, error)
+	Read(ctx context.Context, r page.Read) (page.Reading, error)
+}
+
+// Options are the parts that an Agent works with.
+type Options struct {
+	Store *store.Store
+	Index *search.Index
+	// Provider is nil to run with no model.
+	Provider llm.Provider
+	// Slots is how many model calls may run at once.
+	Slots int
+	Log   *slog.Logger
+}
+
+// Agent is safe for concurrent use.
+type Agent struct {
+	store *store.Store
+	index *search.Index
+	queue *llm.Queue
+	watch *modelWatch
+	log   *slog.Logger
+}
+
+// New connects to nothing: the model is first asked for when it is needed, or by Run.
+func New(o Options) *Agent {
+	if o.Log == nil {
+		o.Log = slog.New(slog.DiscardHandler)
+	}
+	return &Agent{
+		store: o.Store, index: o.Index, log: o.Log,
+		queue: llm.NewQueue(o.Provider, o.Slots), watch: newModelWatch(o.Provider, o.Log),
+	}
+}
+
+// Request says who asks, and where.
+type Request struct {
+	Principal account.Principal
+	Domain    string
+	// Conversation is empty for a new one.
+	Conversation string
+	// Languages are in order of preference.
+	Languages []string
+	// Page is nil for a question with no page.
+	Page Page
+}
+
+// visible returns what the user may be told, in their locale.
+func (a *Agent) visible(r Request) (*catalog.Catalog, string, error) {
+	whole, err := a.store.Catalog(r.Principal, r.Domain)
+	if err != nil {
+		return nil, "", err
+	}
+	locale := whole.Domain.Locale(r.Languages...)
+	return whole.For(r.Principal, locale, time.Now()), locale, nil
+}
+
+// Setup tells a panel about its domain.
+func (a *Agent) Setup(r Request) (page.Setup, error) {
+	c, locale, err := a.visible(r)
+	if err != nil {
+		return page.Setup{}, err
+	}
+	return page.Setup{
+		App: c.App.Name, Locale: locale, Private: c.Domain.PrivateSelectors,
+		Greeting: c.Domain.Greeting, Suggestions: c.Domain.Suggestions,
+	}, nil
+}
+
+// Search returns the passages of Knowledge that best match a query.
+func (a *Agent) Search(ctx context.Context, r Request, query string, limit int) ([]search.Passage, error) {
+	c, _, err := a.visible(r.speaking(query))
+	if err != nil {
+		return nil, err
+	}
+	return a.search(ctx, r, c, query, limit)
+}
+
+func (a *Agent) search(ctx context.Context, r Request, visible *catalog.Catalog, query string, limit int) ([]search.Passage, error) {
+	whole, err := a.store.Catalog(r.Principal, r.Domain)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.index.Sync(whole); err != nil {
+		return nil, err
+	}
+	return a.index.Search(ctx, visible, query, limit)
+}

@@ -1,0 +1,96 @@
+package answer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"lotse/agent/support"
+)
+
+// repeatLength is the least bytes of a sentence whose return means a loop. Shorter ones recur in lists.
+const repeatLength = 24
+
+var emphasised = regexp.MustCompile(`"([^"\n]+)"|[“„«]([^”“»\n]+)[”“»]|\*\*([^*\n]+)\*\*|\B'([^'\n]+)'\B|` + "`([^`\n]+)`")
+
+// judge shows one sentence with its pills, or drops it.
+func (w *Writer) judge(s prose) {
+	w.noteMarks(s.marks)
+	key := words(s.text)
+	if w.seen[key] && len(key) >= repeatLength {
+		w.repeats++
+		return
+	}
+	w.seen[key] = true
+	if w.sources.Filter.quotesHint(s.text) {
+		return
+	}
+
+	var marked []int
+	for _, m := range s.marks {
+		if n := w.sources.note(m.id); n >= 0 {
+			marked = append(marked, n)
+		}
+	}
+	verdict := w.checker.Check(s.text, marked)
+	s.findPointers(w.sources)
+	if s.flag(verdict.Unsourced) {
+		if w.sources.Withhold {
+			w.draft.Withheld = append(w.draft.Withheld, s.text)
+			return
+		}
+		verdict.Supports = nil
+	}
+
+	w.draft.weigh(verdict)
+	w.draft.append(w.gap, s)
+	w.gap = ""
+	for _, by := range verdict.Supports {
+		w.draft.Cite(w.sources.Notes[by.Passage], by.Quotes)
+	}
+}
+
+// noteMarks takes the markers that speak of the whole answer.
+func (w *Writer) noteMarks(marks []mark) {
+	for _, m := range marks {
+		w.draft.NoAnswer = w.draft.NoAnswer || m.noAnswer
+		if i := slices.IndexFunc(w.sources.Plans, func(p Plan) bool { return p.ID == m.id }); i >= 0 && w.draft.Plan == nil {
+			w.draft.Plan = w.sources.Plans[i].Plan
+		}
+	}
+}
+
+// findPointers points where the model named a target and left out the marker:
+// in quotes or bold, or in any form when the question asked where it is.
+func (p *prose) findPointers(s *Sources) {
+	for _, at := range emphasised.FindAllStringIndex(p.text, -1) {
+		if t := s.target(p.text[at[0]:at[1]]); t != nil && t.OnPage && !p.overlaps(at[0], at[1]) {
+			p.marks = append(p.marks, mark{start: at[0], end: at[1], target: t})
+		}
+	}
+	for i := range s.Targets {
+		t := &s.Targets[i]
+		if !t.Sought || slices.ContainsFunc(p.marks, func(m mark) bool { return m.target == t }) {
+			continue
+		}
+		mention, err := regexp.Compile(`(?i)(?:^|[^\pL\pN])(` + regexp.QuoteMeta(t.Label) + `)(?:$|[^\pL\pN])`)
+		if err != nil {
+			continue
+		}
+		if at := mention.FindStringSubmatchIndex(p.text); at != nil && !p.overlaps(at[2], at[3]) {
+			p.marks = append(p.marks, mark{start: at[2], end: at[3], target: t})
+		}
+	}
+}
+
+// flag marks the spans that are not the label of something resolved, and reports whether there was one.
+func (p *prose) flag(spans []support.Span) bool {
+	flagged := false
+	for _, span := range spans {
+		if !p.overlaps(span.Start, span.End) && strings.TrimSpace(p.text[span.Start:span.End]) != "" {
+			p.marks = append(p.marks, mark{start: span.Start, end: span.End, unsourced: true})
+			flagged = true
+		}
+	}
+	return flagged
+}

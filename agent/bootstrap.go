@@ -1,0 +1,167 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+
+	"lotse/agent/answer"
+	"lotse/agent/llm"
+	"lotse/agent/page"
+	"lotse/agent/prompt"
+	"lotse/search"
+	"lotse/store/catalog"
+	"lotse/store/history"
+)
+
+const (
+	// windowWithoutModel sizes the budget when there is no model to ask.
+	windowWithoutModel = 16384
+	// namedLeftOut bounds the titles listed of what did not fit.
+	namedLeftOut = 12
+	maxURL       = 300
+)
+
+// bootstrap gathers all that does not depend on the question.
+func (t *turn) bootstrap(ctx context.Context, model llm.Model) {
+	t.model = model
+	t.budget = prompt.NewBudget(cmp.Or(model.Context, windowWithoutModel), t.catalog.Domain.KnowledgeBudget)
+	t.prompt = prompt.Prompt{Native: model.Tools, Tools: declarations()}
+	t.prompt.AppName = t.catalog.App.Name
+	if t.req.Page != nil {
+		done := t.step("read_page", "")
+		err := t.observe(ctx)
+		done(err == nil)
+		if err != nil && ctx.Err() == nil {
+			t.agent.log.Warn("the page could not be read", "domain", t.req.Domain, "cause", err)
+			t.notice(history.NoticePageUnread)
+		}
+	}
+	t.preload()
+}
+
+func (t *turn) observe(ctx context.Context) error {
+	if err := t.locate(ctx); err != nil {
+		return err
+	}
+	outline, err := t.readPage(ctx, page.GetPageOutline, nil)
+	if err != nil {
+		return err
+	}
+	t.prompt.Outline = clip(outline.Text, t.budget.Window/6)
+	t.shelf.other = append(t.shelf.other, t.prompt.Outline)
+	for _, z := range t.zones() {
+		if slices.Contains(t.matched, z.Locator) {
+			t.shelf.addTarget(answer.Target{Pointer: zonePointer(z), OnPage: true})
+			t.prompt.Zones = append(t.prompt.Zones, prompt.Target{Label: z.Name, About: z.Description})
+		}
+	}
+	for _, c := range t.controls() {
+		t.shelf.addTarget(t.controlTarget(c))
+	}
+	return nil
+}
+
+// locate finds the View, and which Zones and Controls are on the page.
+func (t *turn) locate(ctx context.Context) error {
+	selectors := []string{""}
+	for _, v := range t.catalog.Views {
+		selectors = append(selectors, v.Detect)
+	}
+	for _, z := range t.catalog.Zones {
+		selectors = append(selectors, z.Locator)
+	}
+	for _, c := range t.catalog.Controls {
+		selectors = append(selectors, c.Locator)
+	}
+	slices.Sort(selectors)
+	at, err := t.req.Page.Probe(ctx, page.Probe{Selectors: slices.Compact(selectors)[1:]})
+	if err != nil {
+		return err
+	}
+	t.matched = at.Matched
+	t.record.URL = shorten(at.URL, maxURL)
+	t.prompt.URL = t.record.URL
+	if u, err := url.Parse(t.record.URL); err == nil {
+		t.prompt.ViewPath = u.Path
+	}
+	if t.view = t.catalog.MatchView(at.URL, at.Matched); t.view != nil {
+		t.record.View, t.prompt.ViewName = t.view.ID, t.view.Name
+	}
+	return nil
+}
+
+// inView reports whether an entity limited to views, or to none, belongs to the current one.
+func (t *turn) inView(views []string) bool {
+	return len(views) == 0 || t.view != nil && slices.Contains(views, t.view.ID)
+}
+
+func (t *turn) zones() []*catalog.Zone {
+	var zones []*catalog.Zone
+	for i := range t.catalog.Zones {
+		if z := &t.catalog.Zones[i]; t.inView(z.Views) && z.Locator != "" {
+			zones = append(zones, z)
+		}
+	}
+	return zones
+}
+
+// controls lists those of the current View, or all when there is no page.
+func (t *turn) controls() []*catalog.Control {
+	var controls []*catalog.Control
+	for i := range t.catalog.Controls {
+		if c := &t.catalog.Controls[i]; t.req.Page == nil || t.inView(c.Views) {
+			controls = append(controls, c)
+		}
+	}
+	return controls
+}
+
+// preload fits Knowledge and history into the budget, and says what did not fit.
+// The domain-wide entries go first, so that they are the same on every View.
+func (t *turn) preload() {
+	room := t.budget.Knowledge
+	t.record.LeftOut = nil
+	t.prompt.General = t.fit(&room, func(k *catalog.Knowledge) bool { return k.Scope == catalog.ScopeGlobal })
+	t.prompt.View = t.fit(&room, func(k *catalog.Knowledge) bool {
+		return k.Scope != catalog.ScopeGlobal && t.view != nil && k.PreloadedOn(t.view.ID)
+	})
+	if len(t.record.LeftOut) > 0 {
+		t.notice(history.NoticeKnowledgeLeftOut)
+	}
+	if t.prompt.History, t.prompt.Shed = t.budget.FitHistory(t.earlier); t.prompt.Shed > 0 {
+		t.notice(history.NoticeHistoryShed)
+	}
+}
+
+func (t *turn) fit(room *int, wanted func(*catalog.Knowledge) bool) prompt.Preloaded {
+	var loaded prompt.Preloaded
+	leftOut := 0
+	for i := range t.catalog.Knowledge {
+		k := &t.catalog.Knowledge[i]
+		if !wanted(k) {
+			continue
+		}
+		size := catalog.EstimateTokens(k.Title) + catalog.EstimateTokens(k.Body)
+		if size > *room {
+			t.record.LeftOut = append(t.record.LeftOut, k.ID)
+			if leftOut++; leftOut <= namedLeftOut {
+				loaded.LeftOut = append(loaded.LeftOut, k.Title)
+			}
+			continue
+		}
+		*room -= size
+		loaded.Notes = append(loaded.Notes, t.shelf.addPassages(search.Passages(t.catalog, k))...)
+	}
+	if leftOut > namedLeftOut {
+		loaded.LeftOut = append(loaded.LeftOut, "and more")
+	}
+	return loaded
+}
+
+func (t *turn) notice(n history.Notice) {
+	if !slices.Contains(t.notices, n) {
+		t.notices = append(t.notices, n)
+	}
+}

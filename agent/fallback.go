@@ -1,0 +1,88 @@
+package agent
+
+import (
+	"strings"
+
+	"lotse/agent/answer"
+	"lotse/store/history"
+)
+
+// quoteBearing is how much of the question a passage must cover to be quoted as its answer.
+const quoteBearing = 0.6
+
+// withoutModel answers from the lookup alone: a place, a plan, or a quoted passage.
+func (t *turn) withoutModel() answer.Draft {
+	t.notice(history.NoticeNoModel)
+	var d answer.Draft
+	if t.supplement(&d); d.Text != "" {
+		return d
+	}
+	if t.quote(&d) {
+		return d
+	}
+	// With no model to tell a request from a question, a clear match is shown however it was asked for.
+	if plan, ok := certain(t.lookup.plans); ok {
+		t.showPlan(&d, plan)
+	} else if place, ok := certain(t.lookup.places); ok {
+		t.showPlace(&d, place.Target)
+	}
+	return d
+}
+
+func (t *turn) quote(d *answer.Draft) bool {
+	if len(t.lookup.passages) == 0 {
+		return false
+	}
+	best := t.shelf.addPassage(t.lookup.passages[0].item)
+	checker := t.sources().Checker()
+	quote := checker.BestQuote(best)
+	if checker.Bearing(best) < quoteBearing || quote == "" {
+		return false
+	}
+	d.Say(t.phrases().quoted + "\n\n> " + strings.ReplaceAll(quote, "\n", "\n> "))
+	var verbatim []string
+	for line := range strings.Lines(quote) {
+		if line = strings.TrimSpace(line); strings.Trim(line, "|-: ") != "" && strings.Contains(t.shelf.notes[best].Citation.Passage, line) {
+			verbatim = append(verbatim, line)
+		}
+	}
+	d.Cite(t.shelf.notes[best], verbatim)
+	return true
+}
+
+// supplement adds the place or the plan that the question plainly asks for, where
+// the draft has none. A draft that gave up is replaced.
+func (t *turn) supplement(d *answer.Draft) {
+	place, isPlace := certain(t.lookup.places)
+	plan, isPlan := certain(t.lookup.plans)
+	isPlace = isPlace && place.Sought && len(d.Pointers) == 0
+	isPlan = isPlan && asksHow.MatchString(t.record.Question) && d.Plan == nil
+	if (isPlace || isPlan) && (d.NoAnswer || d.Claims == 0) && d.Plan == nil && len(d.Pointers) == 0 {
+		*d = answer.Draft{Withheld: d.Withheld}
+	}
+	switch {
+	case isPlace:
+		t.showPlace(d, place.Target)
+	case isPlan:
+		t.showPlan(d, plan)
+	}
+}
+
+func (t *turn) showPlace(d *answer.Draft, target answer.Target) {
+	if d.Text != "" {
+		d.Say("\n\n")
+	}
+	d.Say(t.phrases().here + " ")
+	for _, via := range target.Via {
+		d.Point(answer.Target{Pointer: via})
+		d.Say(" › ")
+	}
+	d.Point(target)
+}
+
+func (t *turn) showPlan(d *answer.Draft, plan *history.Plan) {
+	d.Plan = plan
+	if d.Text == "" {
+		d.Say(t.phrases().guide)
+	}
+}

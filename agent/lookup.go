@@ -1,0 +1,202 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lotse/agent/answer"
+	"lotse/agent/page"
+	"lotse/agent/prompt"
+	"lotse/agent/support"
+	"lotse/search"
+	"lotse/store/history"
+)
+
+const (
+	searchDepth = 10
+	// Each passage shown costs seconds on a CPU, so few are, and only those near the best.
+	maxPassages  = 3
+	nearBest     = 0.7
+	maxPlans     = 2
+	maxTargets   = 3
+	offerScore   = 0.5
+	certainScore = 0.75
+)
+
+// lookup is what code found for the question before any model was asked. Each list is best first.
+type lookup struct {
+	passages []scored[search.Passage]
+	plans    []scored[*history.Plan]
+	places   []scored[place]
+}
+
+type scored[T any] struct {
+	item  T
+	score float64
+}
+
+// place is a target, with what the model is told of it.
+type place struct {
+	answer.Target
+	about string
+}
+
+func bestFirst[T any](list []scored[T]) []scored[T] {
+	slices.SortStableFunc(list, func(a, b scored[T]) int { return cmp.Compare(b.score, a.score) })
+	return list
+}
+
+// certain returns the best of a list, if it is good enough to show without the model's word.
+func certain[T any](list []scored[T]) (item T, ok bool) {
+	if len(list) == 0 || list[0].score < certainScore {
+		return item, false
+	}
+	return list[0].item, true
+}
+
+func (t *turn) lookUp(ctx context.Context) {
+	done := t.step("look_up", "")
+	passages, err := t.findPassages(ctx, t.record.Question)
+	if err != nil && ctx.Err() == nil {
+		t.agent.log.Error("Knowledge could not be searched", "domain", t.req.Domain, "cause", err)
+	}
+	t.lookup = lookup{passages: passages, plans: t.findPlans(), places: t.findPlaces(ctx)}
+	t.offer()
+	done(err == nil)
+}
+
+// offer puts what was found before the model, beside the question.
+func (t *turn) offer() {
+	var found prompt.Found
+	for i, p := range t.lookup.passages {
+		if i == maxPassages || p.score < nearBest*t.lookup.passages[0].score {
+			break
+		}
+		loaded := len(t.shelf.notes)
+		at := t.shelf.addPassage(p.item)
+		note := promptNote(t.shelf.notes[at])
+		if at < loaded && i > 0 {
+			note.Text = "" // only the best one is worth reading twice
+		}
+		found.Notes = append(found.Notes, note)
+	}
+	t.shelf.plans = nil
+	for i, p := range t.lookup.plans {
+		var steps []string
+		for _, step := range stepsOf(p.item) {
+			steps = append(steps, step.Text)
+		}
+		note := prompt.Note{ID: fmt.Sprintf("p%d", i+1), Title: p.item.Name, Text: strings.Join(steps, " ")}
+		t.shelf.plans = append(t.shelf.plans, answer.Plan{ID: note.ID, Plan: p.item})
+		t.shelf.other = append(t.shelf.other, note.Title, note.Text)
+		found.Plans = append(found.Plans, note)
+	}
+	for _, p := range t.lookup.places {
+		t.shelf.other = append(t.shelf.other, p.item.about)
+		found.Targets = append(found.Targets, prompt.Target{Label: p.item.Label, About: p.item.about})
+	}
+	found.Uncovered = t.sources().Checker().Uncovered()
+	t.prompt.Found, t.prompt.Question, t.prompt.Language = found, t.record.Question, languageName(t.language())
+}
+
+// findPassages widens the query by synonyms and translations, and orders the
+// hits by how much of it each one covers.
+func (t *turn) findPassages(ctx context.Context, query string) ([]scored[search.Passage], error) {
+	judge := answer.Sources{Question: query, Earlier: t.earlierQuestions(), Locale: t.language()}
+	if n := len(t.earlier); n > 0 && followsUp(query) {
+		query += " " + t.earlier[n-1].Question
+	}
+	queries := []string{query}
+	for _, locale := range slices.Compact([]string{t.record.Locale, t.catalog.Domain.DefaultLocale()}) {
+		queries = append(queries, support.Expand(query, locale))
+	}
+	var hits []scored[search.Passage]
+	for _, q := range queries {
+		passages, err := t.agent.search(ctx, t.req, t.catalog, q, searchDepth)
+		if err != nil {
+			return nil, err
+		}
+		for rank, p := range passages {
+			at := slices.IndexFunc(hits, func(h scored[search.Passage]) bool { return h.item == p })
+			if at < 0 {
+				at, hits = len(hits), append(hits, scored[search.Passage]{item: p})
+				judge.Notes = append(judge.Notes, answer.Note{Citation: citationOf(p)})
+			}
+			hits[at].score += rankWeight / float64(len(queries)*(rank+1))
+		}
+	}
+	checker := judge.Checker()
+	for i := range hits {
+		hits[i].score += checker.Bearing(i)
+	}
+	return bestFirst(hits), nil
+}
+
+// rankWeight is what a first place in every search adds to a passage's bearing, which is at most 1.
+const rankWeight = 0.3
+
+func (t *turn) findPlans() []scored[*history.Plan] {
+	var plans []scored[*history.Plan]
+	for i := range t.catalog.Plans {
+		p := &t.catalog.Plans[i]
+		if score := support.Match(t.record.Question, p.Name+". "+p.Description); score >= offerScore {
+			plans = append(plans, scored[*history.Plan]{planCard(t.catalog, p), score})
+		}
+	}
+	return bestFirst(plans)[:min(len(plans), maxPlans)]
+}
+
+// findPlaces ranks registered Controls, Zones and the page's own elements together.
+// At equal scores what an author registered comes first.
+func (t *turn) findPlaces(ctx context.Context) []scored[place] {
+	if t.prompt.Outline == "" {
+		return nil
+	}
+	question := t.record.Question
+	var all []scored[place]
+	authored := func(target answer.Target, description string) {
+		// A description widens what is found, but says less than the label does.
+		score := max(support.Match(question, target.Label), certainScore*support.Match(question, target.Label+". "+description))
+		if target.OnPage {
+			all = append(all, scored[place]{place{target, describeVia(target.Via) + description}, score})
+		}
+	}
+	for _, c := range t.controls() {
+		authored(t.controlTarget(c), c.Description)
+	}
+	for _, z := range t.zones() {
+		authored(answer.Target{Pointer: zonePointer(z), OnPage: slices.Contains(t.matched, z.Locator)}, z.Description)
+	}
+	// A failure here costs only candidates: the outline has just been read.
+	reading, _ := t.readPage(ctx, page.FindElements, map[string]any{"query": question})
+	for _, e := range reading.Elements {
+		about := fmt.Sprintf("is a %s, %s.", e.Role, e.Where)
+		if at := slices.IndexFunc(all, func(p scored[place]) bool { return p.item.Label == e.Label }); at >= 0 {
+			all[at].item.about, all[at].score = about+" "+all[at].item.about, max(all[at].score, e.Score)
+			continue
+		}
+		all = append(all, scored[place]{place{elementTarget(e), about}, e.Score})
+	}
+
+	all = slices.DeleteFunc(bestFirst(all), func(p scored[place]) bool { return p.score < offerScore })
+	all = all[:min(len(all), maxTargets)]
+	for i := range all {
+		all[i].item.Sought = asksWhere.MatchString(question)
+		all[i].item.Target = t.shelf.addTarget(all[i].item.Target)
+	}
+	return all
+}
+
+func describeVia(via []history.Pointer) string {
+	if len(via) == 0 {
+		return ""
+	}
+	labels := make([]string, len(via))
+	for i, p := range via {
+		labels[i] = "[[" + p.Label + "]]"
+	}
+	return "is under " + strings.Join(labels, ", then ") + ". "
+}

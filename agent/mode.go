@@ -1,0 +1,21 @@
+package agent
+
+import "lotse/store/history"
+
+// ModeRule is stored with each turn. Raise it with any change to modeOf.
+const ModeRule = 1
+
+// modeOf derives the badge from what the runtime saw. What was only loaded is no evidence.
+func modeOf(e history.Evidence) history.Mode {
+	switch {
+	case e.NoAnswer:
+		return history.ModeUnknown
+	case e.RegisteredSteps > 0 || e.ToolResults > 0:
+		return history.ModeVerified
+	case e.Citations > 0 && e.Unsourced == 0:
+		return history.ModeDocumented
+	case e.Observations > 0 || e.Pointers > 0:
+		return history.ModePage
+	}
+	return history.ModeGuess
+}

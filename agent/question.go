@@ -1,0 +1,46 @@
+package agent
+
+import (
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+
+	"lotse/agent/support"
+)
+
+// What a question asks for decides only what code adds when the model leaves it
+// out. A question that matches none of these still gets the whole loop.
+var (
+	asksWhere = regexp.MustCompile(`(?i)(?:^|[\s¿])(?:where|where's|wo|d[oó]nde)(?:\s|$)|\b(?:can't|cannot|can not|don't) (?:find|see)\b|\b(?:point (?:me )?(?:at|to)|show me the|which (?:button|link|tab|menu|field))\b|\bfinde\b.*\bnicht\b|\bno encuentro\b`)
+	asksHow   = regexp.MustCompile(`(?i)\bhow (?:do|can|should|would) (?:i|we|you)\b|\bhow to\b|\b(?:i|we) (?:want|need|would like|have) to\b|\bi'd like to\b|\b(?:help|walk|guide) me\b` +
+		`|\bwie (?:kann|muss|soll) (?:ich|man)\b|\bwie \pL+e ich\b|\bich (?:möchte|will|muss)\b|(?:^|[\s¿])c[oó]mo\s|\b(?:quiero|necesito|ayúd[ae]me)\b`)
+	refersBack = regexp.MustCompile(`(?i)^[\s¿]*(?:and|but|what about|how about|und|aber|y|pero)\s|\b(?:it|that|this|they|them|those|one|das|dafür|davon|dazu|es|eso|esto|ello)[\s?.!]*$|\b(?:is|does|can|will|do) (?:it|that|they)\b`)
+)
+
+// followUpWords is the most words of a question that cannot stand alone.
+const followUpWords = 3
+
+// followsUp reports whether a question takes its subject from the one before.
+func followsUp(question string) bool {
+	return refersBack.MatchString(question) || len(strings.Fields(question)) <= followUpWords
+}
+
+// speaking takes the language from text where no browser has named one.
+func (r Request) speaking(text string) Request {
+	if len(r.Languages) == 0 {
+		if lang := support.Language(text, ""); lang != "" {
+			r.Languages = []string{lang}
+		}
+	}
+	return r
+}
+
+// language is that of the question, where it can be told, and otherwise the user's locale.
+func (t *turn) language() string { return support.Language(t.record.Question, t.record.Locale) }
+
+func languageName(locale string) string {
+	base, _ := language.Make(locale).Base()
+	return display.English.Languages().Name(base)
+}

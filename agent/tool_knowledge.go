@@ -1,0 +1,104 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"lotse/agent/llm"
+	"lotse/agent/prompt"
+	"lotse/agent/support"
+	"lotse/search"
+	"lotse/store/catalog"
+	"lotse/store/fault"
+)
+
+const (
+	searchResults = 4
+	nearestNames  = 5
+)
+
+func knowledgeTools() []tool {
+	return []tool{{
+		Tool: llm.Tool{Name: "search_kb", Description: "Search all notes.", Params: []llm.Param{
+			{Name: "query", Type: "string", Description: "Keywords", Required: true},
+		}},
+		run: searchKnowledge,
+	}, {
+		Tool: llm.Tool{Name: "get_kb_doc", Description: "Read the whole document that a note is from.", Params: []llm.Param{
+			{Name: "title", Type: "string", Description: "Its title", Required: true},
+		}},
+		names: func(t *turn) []string { return namesOf(t.entries(), entryNames) },
+		run:   readEntry,
+	}}
+}
+
+func searchKnowledge(ctx context.Context, t *turn, args arguments) (string, error) {
+	hits, err := t.findPassages(ctx, args.text("query"))
+	if err != nil || len(hits) == 0 {
+		return "No note matches.", err
+	}
+	var passages []search.Passage
+	for _, hit := range hits[:min(len(hits), searchResults)] {
+		passages = append(passages, hit.item)
+	}
+	return prompt.Notes(t.shelf.addPassages(passages)), nil
+}
+
+func readEntry(_ context.Context, t *turn, args arguments) (string, error) {
+	title := args.text("title")
+	for _, n := range t.shelf.notes {
+		if strings.EqualFold(n.ID, strings.Trim(title, "[]")) || strings.EqualFold(promptNote(n).Title, title) {
+			title = n.Citation.Source
+		}
+	}
+	entry, err := pick(t.entries(), title, entryNames)
+	if err != nil {
+		return "", err
+	}
+	// Only what fits goes on the shelf: a passage that the model never saw must not be cited.
+	room := t.room() / 2
+	passages := search.Passages(t.catalog, entry)
+	for i, p := range passages {
+		if room -= catalog.EstimateTokens(p.Text); room < 0 {
+			return prompt.Notes(t.shelf.addPassages(passages[:i])) + "\n(The rest did not fit. search_kb finds it.)", nil
+		}
+	}
+	return prompt.Notes(t.shelf.addPassages(passages)), nil
+}
+
+func (t *turn) entries() []*catalog.Knowledge {
+	entries := make([]*catalog.Knowledge, len(t.catalog.Knowledge))
+	for i := range entries {
+		entries[i] = &t.catalog.Knowledge[i]
+	}
+	return entries
+}
+
+func entryNames(k *catalog.Knowledge) (string, string) { return k.Title, k.ID }
+
+func namesOf[T any](list []*T, names func(*T) (label, id string)) []string {
+	labels := make([]string, len(list))
+	for i, item := range list {
+		labels[i], _ = names(item)
+	}
+	slices.Sort(labels)
+	return slices.Compact(labels)
+}
+
+// pick finds an entity by its label, or by its id, which a hint may have given the model.
+func pick[T any](list []*T, wanted string, names func(*T) (label, id string)) (*T, error) {
+	var near []scored[string]
+	for _, item := range list {
+		label, id := names(item)
+		if strings.EqualFold(label, wanted) || id == wanted {
+			return item, nil
+		}
+		near = append(near, scored[string]{label, support.Match(wanted, label)})
+	}
+	labels := []string{}
+	for _, n := range bestFirst(near)[:min(len(near), nearestNames)] {
+		labels = append(labels, n.item)
+	}
+	return nil, fault.New(fault.NotFound, "There is none of that name. The nearest: %q", labels)
+}

@@ -1,0 +1,99 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"lotse/agent/llm"
+	"lotse/agent/page"
+	"lotse/store/fault"
+)
+
+func pageTools() []tool {
+	optional := func(name, kind, description string) llm.Param {
+		return llm.Param{Name: name, Type: kind, Description: description}
+	}
+	return []tool{
+		reader(page.GetPageOutline, "Read the page's outline again."),
+		reader(page.FindElements, "Find buttons, links and fields on the page.",
+			optional("query", "string", "Their label"), optional("selector", "string", "CSS from a note")),
+		reader(page.InspectElement, "Read one element's state.",
+			llm.Param{Name: "element", Type: "string", Description: "Its label", Required: true}),
+		reader(page.ReadFormState, "Read a form's values and errors, before asking the user for them.",
+			optional("form", "string", "Its name")),
+		reader(page.GetVisibleText, "Read the page's text and tables.",
+			optional("region", "string", "A zone's name"), optional("page", "integer", "From 1")),
+		reader(page.WaitFor, "Wait for a text, an element or any banner.",
+			optional("text", "string", "The text"), optional("element", "string", "Its label"), optional("seconds", "integer", "Up to 10")),
+	}
+}
+
+func reader(name, description string, params ...llm.Param) tool {
+	return tool{
+		Tool: llm.Tool{Name: name, Description: description, Params: params},
+		page: true,
+		run: func(ctx context.Context, t *turn, args arguments) (string, error) {
+			reading, err := t.readPage(ctx, name, args)
+			// A miss repeats what was asked for, which must not come back as a source.
+			if err == nil && !reading.Miss {
+				t.record.Evidence.Observations++
+				t.shelf.other = append(t.shelf.other, reading.Text)
+			}
+			return reading.Text, err
+		},
+	}
+}
+
+// readPage runs a reader under the domain's rules. What it names can then be pointed at.
+func (t *turn) readPage(ctx context.Context, name string, args arguments) (page.Reading, error) {
+	if t.req.Page == nil {
+		return page.Reading{}, fault.New(fault.Unavailable, "The user has no page open.")
+	}
+	if args == nil {
+		args = arguments{}
+	}
+	read := page.Read{Tool: name, Args: args, Private: t.catalog.Domain.PrivateSelectors}
+	for _, z := range t.zones() {
+		read.Zones = append(read.Zones, page.Zone{Name: z.Name, Locator: z.Locator})
+	}
+	reading, err := t.req.Page.Read(ctx, read)
+	if err != nil {
+		return page.Reading{}, err
+	}
+	for _, e := range reading.Elements {
+		t.shelf.addTarget(elementTarget(e))
+	}
+	return reading, nil
+}
+
+// Read runs a reader as the model would, and returns what the model would get.
+func (a *Agent) Read(ctx context.Context, r Request, name string, args map[string]any) (string, error) {
+	tool, ok := findTool(name)
+	if !ok || !tool.page {
+		var names []string
+		for _, t := range pageTools() {
+			names = append(names, t.Name)
+		}
+		return "", fault.New(fault.Invalid, "There is no reader named %q. Use one of %s.", shorten(name, maxDetail), strings.Join(names, ", "))
+	}
+	raw, err := json.Marshal(args)
+	if err != nil {
+		return "", err
+	}
+	valid, err := validate(tool.Tool, raw)
+	if err != nil {
+		return "", err
+	}
+	r.Conversation = ""
+	t, err := a.newTurn(r, func(page.Event) {})
+	if err != nil {
+		return "", err
+	}
+	if r.Page != nil {
+		if err := t.locate(ctx); err != nil {
+			return "", err
+		}
+	}
+	return tool.run(ctx, t, valid)
+}

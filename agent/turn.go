@@ -1,0 +1,153 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"lotse/agent/answer"
+	"lotse/agent/llm"
+	"lotse/agent/page"
+	"lotse/agent/prompt"
+	"lotse/store/catalog"
+	"lotse/store/fault"
+	"lotse/store/history"
+)
+
+// turn is the state of one question. One goroutine works on it.
+type turn struct {
+	agent   *Agent
+	req     Request
+	catalog *catalog.Catalog
+	emit    func(page.Event)
+	record  history.Turn
+
+	// earlier are the conversation's completed turns.
+	earlier []prompt.Exchange
+	view    *catalog.View
+	// matched are the authored selectors that the page confirmed.
+	matched []string
+	shelf   shelf
+	lookup  lookup
+	notices []history.Notice
+
+	model  llm.Model
+	budget prompt.Budget
+	prompt prompt.Prompt
+	// forgotten counts the model calls whose tool results the prompt no longer holds.
+	forgotten int
+}
+
+func (a *Agent) newTurn(r Request, emit func(page.Event)) (*turn, error) {
+	c, locale, err := a.visible(r)
+	if err != nil {
+		return nil, err
+	}
+	t := &turn{agent: a, req: r, catalog: c, emit: emit, shelf: shelf{catalog: c}}
+	t.record = history.Turn{Conversation: r.Conversation, Domain: r.Domain, Locale: locale, Started: time.Now()}
+	if r.Conversation == "" {
+		return t, nil
+	}
+	stored, err := a.store.Turns(r.Principal, r.Domain, r.Conversation)
+	for i := range stored {
+		if stored[i].Status == history.StatusComplete {
+			t.earlier = append(t.earlier, prompt.Exchange{Question: stored[i].Question, Answer: stored[i].Answer.Text})
+		}
+	}
+	return t, err
+}
+
+// Ask answers a question. An error means that it was refused and nothing began.
+// Once Started has been emitted, Done follows, also when ctx is cancelled, which
+// is done with a history.Cause.
+func (a *Agent) Ask(ctx context.Context, r Request, question string, emit func(page.Event)) (page.Turn, error) {
+	question = strings.TrimSpace(answer.StripReferences(question))
+	if question == "" {
+		return page.Turn{}, fault.New(fault.Invalid, "The question is empty. Type what you want to know.")
+	}
+	if n := utf8.RuneCountInString(question); n > page.MaxQuestion {
+		return page.Turn{}, fault.New(fault.TooLarge, "The question has %d characters, and the limit is %d. Shorten it, or ask it in parts.", n, page.MaxQuestion)
+	}
+	if emit == nil {
+		emit = func(page.Event) {}
+	}
+	t, err := a.newTurn(r.speaking(question), emit)
+	if err != nil {
+		return page.Turn{}, err
+	}
+	t.record.Question, t.record.Status = question, history.StatusRunning
+	t.record.Answer = history.Answer{Mode: history.ModeUnknown, Pills: history.Pills{Citations: []history.Citation{}}}
+	if err := a.store.SaveTurn(r.Principal, &t.record); err != nil {
+		return page.Turn{}, err
+	}
+	emit(page.Event{Started: new(page.TurnOf(&t.record))})
+
+	draft, err := t.answer(ctx)
+	if err != nil {
+		t.interrupt(ctx, draft, err)
+	} else {
+		t.complete(draft)
+	}
+	t.record.Ended = time.Now()
+	if err := a.store.SaveTurn(r.Principal, &t.record); err != nil {
+		a.log.Error("a turn was answered but could not be stored", "turn", t.record.ID, "cause", err)
+	}
+	a.log.Info("turn", "id", t.record.ID, "domain", r.Domain, "status", t.record.Status, "mode", t.record.Answer.Mode,
+		"calls", len(t.record.Calls), "took", t.record.Ended.Sub(t.record.Started).Round(time.Millisecond))
+
+	done := page.TurnOf(&t.record)
+	emit(page.Event{Done: &done})
+	return done, nil
+}
+
+func (t *turn) answer(ctx context.Context) (answer.Draft, error) {
+	model, missing := t.agent.watch.current(ctx)
+	t.bootstrap(ctx, model)
+	t.lookUp(ctx)
+	if ctx.Err() != nil {
+		return answer.Draft{}, ctx.Err()
+	}
+	if missing != nil {
+		return t.withoutModel(), nil
+	}
+	draft, err := t.loop(ctx)
+	if errors.Is(err, errNoReply) && ctx.Err() == nil {
+		t.agent.log.Warn("the model did not reply; answering without it", "turn", t.record.ID, "cause", err)
+		_, _ = t.agent.watch.check(ctx) // tells the panels, if the model is gone
+		return t.withoutModel(), nil
+	}
+	return draft, err
+}
+
+// Warm has the model read all that a question on this page would begin with.
+func (a *Agent) Warm(ctx context.Context, r Request) {
+	model, err := a.watch.current(ctx)
+	if err != nil {
+		return
+	}
+	t, err := a.newTurn(r, func(page.Event) {})
+	if err == nil {
+		t.bootstrap(ctx, model)
+		err = a.queue.Warm(ctx, t.prompt.Prefix())
+	}
+	if err != nil {
+		a.log.Debug("a warm-up ended early", "cause", err)
+	}
+}
+
+// step adds a line to the trail. The function it returns ends that line.
+func (t *turn) step(name, detail string) func(ok bool) {
+	s := history.Step{ID: len(t.record.Trail), Name: name, Detail: detail, State: history.StepRunning}
+	t.record.Trail = append(t.record.Trail, s)
+	t.emit(page.Event{Step: new(s)})
+	return func(ok bool) {
+		s.State = history.StepFailed
+		if ok {
+			s.State = history.StepDone
+		}
+		t.record.Trail[s.ID] = s
+		t.emit(page.Event{Step: new(s)})
+	}
+}
