@@ -1,6 +1,7 @@
 package ollama
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -14,11 +15,6 @@ import (
 
 	"lotse/store/fault"
 )
-
-// largeGemma4 lies between the parameter counts of e4b (8 billion) and 12b, which
-// are prompted differently. Ollama draws its line above the 12b model's 11.95
-// billion, and relies on the model's name to put that right.
-const largeGemma4 = 10e9
 
 // ImportOptions say how a model is prompted. Left empty, that follows from the file.
 type ImportOptions struct {
@@ -99,13 +95,18 @@ func recipe(path string, o ImportOptions) (*api.CreateRequest, error) {
 	create.Parser = "gemma4"
 	// Gemma 4's recommended sampling, which a GGUF file does not carry.
 	create.Parameters = map[string]any{"top_k": 64, "top_p": 0.95}
-	if o.Renderer == "" {
-		create.Renderer = "gemma4-small"
-		if parameters >= largeGemma4 {
-			create.Renderer = "gemma4-large"
-		}
-	}
+	create.Renderer = cmp.Or(o.Renderer, gemma4Renderer(parameters))
 	return create, nil
+}
+
+// gemma4Renderer draws the line between e4b (8 billion parameters) and 12b. Ollama
+// draws it above the 12b model's 11.95 billion, and relies on the model's name to
+// put that right.
+func gemma4Renderer(parameters int64) string {
+	if parameters >= 10e9 {
+		return "gemma4-large"
+	}
+	return "gemma4-small"
 }
 
 // upload returns the file's digest once the server has it.
