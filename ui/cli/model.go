@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"text/tabwriter"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"lotse/agent/llm/ollama"
+	"lotse/installer/config"
+	"lotse/ui"
+)
+
+type modelCommand struct {
+	Server ollamaFlag `embed:""`
+
+	Pull   pullCommand   `cmd:"" help:"Have Ollama download a model from its library."`
+	Import importCommand `cmd:"" help:"Install a model from a GGUF file, with no internet."`
+	List   listCommand   `cmd:"" help:"List the installed models."`
+}
+
+func (in *invocation) models() (*ollama.Models, error) {
+	return ollama.NewModels(in.config.Ollama, in.config.Client())
+}
+
+type pullCommand struct {
+	Name string `arg:"" optional:"" help:"The model (default: the one that serve would use)."`
+}
+
+func (c pullCommand) Run(ctx context.Context, in *invocation) error {
+	name := cmp.Or(c.Name, ui.ModelName(in.config))
+	if name == config.NoModel {
+		return wrongCall{errors.New("the model is set to none; name the one to pull")}
+	}
+	return in.install(name, "Pulling", func(m *ollama.Models, report func(ollama.Progress)) error {
+		return m.Pull(ctx, name, report)
+	})
+}
+
+type importCommand struct {
+	Name     string `arg:"" help:"The name that the model gets."`
+	File     string `arg:"" help:"The GGUF file."`
+	Template string `placeholder:"FILE" help:"A file with an Ollama prompt template, for a model whose own is not recognised."`
+	Renderer string `placeholder:"NAME" help:"A prompt format built into Ollama, such as gemma4-large."`
+}
+
+func (c importCommand) Run(ctx context.Context, in *invocation) error {
+	options := ollama.ImportOptions{Renderer: c.Renderer}
+	if c.Template != "" {
+		text, err := os.ReadFile(c.Template)
+		if err != nil {
+			return fmt.Errorf("cannot read the template: %w; check --template", err)
+		}
+		options.Template = string(text)
+	}
+	// Either order is natural, and only one of the two can be a GGUF file.
+	if !isFile(c.File) && isFile(c.Name) {
+		c.Name, c.File = c.File, c.Name
+	}
+	return in.install(c.Name, "Importing", func(m *ollama.Models, report func(ollama.Progress)) error {
+		return m.Import(ctx, c.Name, c.File, options, report)
+	})
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (in *invocation) install(name, verb string, do func(*ollama.Models, func(ollama.Progress)) error) error {
+	models, err := in.models()
+	if err != nil {
+		return err
+	}
+	in.notes.printf("%s %s into Ollama at %s\n", verb, name, in.config.OllamaShown())
+	bar := progress{out: in.notes}
+	err = do(models, bar.report)
+	bar.finish()
+	if err == nil {
+		in.out.printf("%s is installed. Use it with --model %[1]s.\n", name)
+	}
+	return err
+}
+
+type listCommand struct{}
+
+func (listCommand) Run(ctx context.Context, in *invocation) error {
+	models, err := in.models()
+	if err != nil {
+		return err
+	}
+	installed, err := models.List(ctx)
+	if err != nil {
+		return err
+	}
+	if len(installed) == 0 {
+		in.notes.printf("Ollama at %s has no models. Get one with `lotse model pull`, or `lotse model import`.\n", in.config.OllamaShown())
+		return nil
+	}
+	// Cells are one line each, and the table is written whole, as a terminal wants it.
+	var text bytes.Buffer
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NAME\tSIZE\tPARAMETERS\tQUANTIZATION\tMODIFIED")
+	for _, m := range installed {
+		size := humanize.Bytes(uint64(max(m.Size, 0)))
+		if m.RemoteHost != "" {
+			size = "remote, refused"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", oneLine(m.Name), size, oneLine(m.Parameters), oneLine(m.Quantization), m.Modified.Format(time.DateOnly))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	in.out.printf("%s", &text)
+	return nil
+}

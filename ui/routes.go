@@ -1,0 +1,100 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"lotse/assets"
+	"lotse/store/account"
+	"lotse/store/fault"
+	"lotse/ui/reply"
+)
+
+// routes is all that the network can reach.
+func (p *Parts) routes(sessions, demo http.Handler) (http.Handler, error) {
+	files, err := loadStatic(assets.Dist())
+	if err != nil {
+		return nil, fmt.Errorf("load the built-in files: %w", err)
+	}
+	base := p.config.BasePath
+	mux := http.NewServeMux()
+	handle := func(pattern string, h reply.Handler) { mux.Handle(pattern, reply.Wrap(p.log, h)) }
+
+	handle("GET "+base+"/healthz", healthy)
+	handle("GET "+base+"/readyz", p.ready)
+	handle("GET "+base+"/embed.js", files.embedScript)
+	handle("GET "+base+"/assets/{name...}", files.asset)
+	handle(base+"/api/", unauthenticated)
+	handle("/", p.notFound)
+	mux.Handle("GET "+base+"/bridge", sessions)
+	if demo == nil {
+		handle("GET "+base+"/{$}", front)
+	} else {
+		mux.Handle(base+"/demo/", http.StripPrefix(base+"/demo", demo))
+		mux.Handle("GET "+base+"/{$}", http.RedirectHandler(base+"/demo/", http.StatusFound))
+	}
+	return withSafeHeaders(mux), nil
+}
+
+// withSafeHeaders assumes a reply that is no page. A page sets a policy of its own.
+func withSafeHeaders(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "same-origin")
+		next.ServeHTTP(w, r)
+	})
+}
+
+func healthy(w http.ResponseWriter, _ *http.Request) error {
+	return reply.JSON(w, map[string]string{"status": "up"})
+}
+
+// readiness leaves out why a model is unavailable: that names an inner address,
+// and this route asks for no credentials.
+type readiness struct {
+	Status string `json:"status"`
+	Model  struct {
+		// State is ready, unavailable or none.
+		State string `json:"state"`
+		Name  string `json:"name,omitempty"`
+	} `json:"model"`
+}
+
+// ready does not depend on the model, since Lotse answers without one.
+func (p *Parts) ready(w http.ResponseWriter, r *http.Request) error {
+	if _, err := p.store.Domains(account.CommandLine()); err != nil {
+		p.log.Error("the store cannot be read", "error", err)
+		return fault.New(fault.Unavailable, "The store cannot be read. The server's log has the details.")
+	}
+	body := readiness{Status: "ready"}
+	body.Model.State = "none"
+	if p.provider != nil {
+		ctx, cancel := context.WithTimeout(r.Context(), time.Second)
+		defer cancel()
+		body.Model.State, body.Model.Name = "unavailable", ModelName(p.config)
+		if state, _ := p.agent.Model(ctx); state.Ready {
+			body.Model.State = "ready"
+		}
+	}
+	return reply.JSON(w, body)
+}
+
+func unauthenticated(w http.ResponseWriter, _ *http.Request) error {
+	w.Header().Set("WWW-Authenticate", `Bearer realm="lotse"`)
+	return fault.New(reply.Unauthenticated, "The API takes no request from the network without credentials. Use the lotse commands on the server.")
+}
+
+func (p *Parts) notFound(_ http.ResponseWriter, _ *http.Request) error {
+	return fault.New(fault.NotFound, "Nothing is served here. The assistant's script is at %s/embed.js?domain=ID.", p.config.BasePath)
+}
+
+func front(w http.ResponseWriter, _ *http.Request) error {
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	_, _ = fmt.Fprint(w, "Lotse is running.\n\n"+
+		"Store a domain with `lotse apply FOLDER`, then load embed.js?domain=ID from this address in the application's pages.\n"+
+		"To see a sample application, run `lotse demo`.\n")
+	return nil
+}

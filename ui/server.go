@@ -1,0 +1,132 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"syscall"
+	"time"
+
+	"lotse/bridge"
+	"lotse/store/history"
+	"lotse/ui/control"
+)
+
+const (
+	// shutdownLimit bounds the wait for turns to be stored and sockets to close.
+	shutdownLimit = 10 * time.Second
+	// drainLimit bounds the wait for plain requests. It is short because a
+	// connection that a browser opened ahead, and never used, counts as one.
+	drainLimit = time.Second
+)
+
+// ServeOptions are what sets one run of the server apart.
+type ServeOptions struct {
+	// Demo, if set, is served at /demo/.
+	Demo http.Handler
+	// Listening is given the server's URL, with its base path and no closing
+	// slash, once browsers and commands can connect.
+	Listening func(url string)
+}
+
+// Serve runs the service until ctx ends, and then shuts it down in good order.
+func (p *Parts) Serve(ctx context.Context, o ServeOptions) error {
+	secret, err := p.store.Secret("identity")
+	if err != nil {
+		return err
+	}
+	sessions := bridge.New(bridge.Options{Agent: p.agent, Catalogs: p.store, Secret: secret, Log: p.log})
+	routes, err := p.routes(sessions, o.Demo)
+	if err != nil {
+		return err
+	}
+	network, err := listen(p.config.Listen)
+	if err != nil {
+		return err
+	}
+
+	// The work outlives ctx by a moment, so that it ends with a cause of our choosing.
+	life, end := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer end(nil)
+	public, private := p.httpServer(life, routes), p.httpServer(life, p.OperatorAPI())
+	public.ReadTimeout, public.WriteTimeout = time.Minute, time.Minute
+
+	var running sync.WaitGroup
+	failed := make(chan error, 2)
+	running.Go(func() { failed <- public.Serve(network) })
+	if socket, err := control.Listen(p.config.Data); err != nil {
+		p.log.Warn("no control socket, so commands on this data folder work only while the service is stopped; "+
+			"keep the folder on a local disk", "error", err)
+	} else {
+		running.Go(func() { failed <- private.Serve(socket) })
+	}
+	url := urlOf(p.config.Listen, network.Addr()) + p.config.BasePath
+	p.log.Info("listening", "url", url, "data", p.config.Data)
+	o.Listening(url)
+	running.Go(func() { p.agent.Run(life) })
+	running.Go(func() { p.reportModel(life) })
+
+	select {
+	case <-ctx.Done():
+		p.log.Info("shutting down")
+	case err = <-failed:
+		err = fmt.Errorf("the server stopped: %w", err)
+	}
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownLimit)
+	defer cancel()
+	running.Go(func() { drain(deadline, public, drainLimit) })
+	running.Go(func() { drain(deadline, private, shutdownLimit) })
+	end(history.CauseShutdown)
+	err = errors.Join(err, sessions.Shutdown(deadline))
+	running.Wait()
+	return err
+}
+
+func (p *Parts) httpServer(life context.Context, h http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           h,
+		BaseContext:       func(net.Listener) context.Context { return life },
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(p.log.Handler(), slog.LevelWarn),
+	}
+}
+
+func drain(ctx context.Context, s *http.Server, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if s.Shutdown(ctx) != nil {
+		_ = s.Close() // Only the listeners can fail here, and they are closed already.
+	}
+}
+
+func listen(address string) (net.Listener, error) {
+	// Windows reports a port in use under a number of its own.
+	const wsaAddressInUse = syscall.Errno(10048)
+	l, err := net.Listen("tcp", address)
+	switch {
+	case err == nil:
+		return l, nil
+	case errors.Is(err, syscall.EADDRINUSE), errors.Is(err, wsaAddressInUse):
+		return nil, fmt.Errorf("the address %s is already in use; stop the program that has the port, or choose another with --listen", address)
+	case errors.Is(err, fs.ErrPermission):
+		return nil, fmt.Errorf("this account may not listen on %s; choose a port from 1024 up with --listen", address)
+	}
+	return nil, fmt.Errorf("cannot listen on %s (%w); give one of this machine's addresses with --listen", address, err)
+}
+
+// urlOf is where a browser on this machine finds the server.
+func urlOf(configured string, bound net.Addr) string {
+	host, _, _ := net.SplitHostPort(configured)
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(bound.(*net.TCPAddr).Port))
+}
