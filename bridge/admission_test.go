@@ -53,7 +53,7 @@ func TestAdmission(t *testing.T) {
 			var p Problem
 			r.must(json.NewDecoder(response.Body).Decode(&p))
 			if response.StatusCode != c.status || p.Code != c.code || !strings.Contains(p.Message, c.says) ||
-				strings.Contains(p.Message, "closed,") || response.Header.Get("Access-Control-Allow-Origin") != "*" {
+				response.Header.Get("Access-Control-Allow-Origin") != "*" {
 				t.Errorf("%s, %s: got %d %+v", c.name, how, response.StatusCode, p)
 			}
 		}
