@@ -31,7 +31,12 @@ const past: Past[] = [];
 
 function isBanner(box: Box): boolean {
   const live = box.el.matches(LIVE);
-  if (!box.shown || !(live || (box.block && NAMED.test(attr(box.el, "class"))))) return false;
+  if (
+    !box.shown ||
+    /^(label|legend)$/.test(box.el.localName) ||
+    !(live || (box.block && NAMED.test(attr(box.el, "class"))))
+  )
+    return false;
   if (closest(box, (at) => isControl(at.role) || (!live && /^(row|heading)$/.test(at.role)))) return false;
   if (box.controls > 3 || outermost(box, (at) => isField(at.role) || at.role === "row").length) return false;
   const text = bannerText(box);

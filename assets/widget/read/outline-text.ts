@@ -69,6 +69,8 @@ class Writer {
       const members = itemsByZone.get(zone) ?? [];
       const lists = listsByZone.get(zone) ?? [];
       if (!members.length && !lists.length && !(zone && zone === survey.dialog)) return [];
+      const table = members.length ? undefined : lists.find((list) => list.box === zone?.box);
+      if (zone && table) return this.list(table, items, ` ${this.name(zone)}`);
       return [...this.sections(zone, members), ...lists.flatMap((list) => this.list(list, items))];
     });
   }
@@ -107,7 +109,7 @@ class Writer {
     ];
   }
 
-  private list({ box, table, header, rows }: Rows, items: Item[]): string[] {
+  private list({ box, table, header, rows }: Rows, items: Item[], name = ""): string[] {
     const cells = (parts: string[]) => {
       const texts = parts.map((part) => clip(this.survey.guard.clean(part), 40));
       return clip(texts.join(" | ").replace(/^[\s|]+|[\s|]+$/g, ""), 140);
@@ -117,7 +119,7 @@ class Writer {
     const columns = header ? `: ${cells(cellsOf(header).map((cell) => rawText(cell)))}` : "";
     const controls = items.filter((item) => item.row && item.row === rows[0]);
     return [
-      `${table ? "Table" : "List"} of ${count(Math.max(stated, rows.length), "row")}${columns}`,
+      `${table ? "Table" : "List"}${name} of ${count(Math.max(stated, rows.length), "row")}${columns}`,
       ...rows.slice(0, SAMPLE_ROWS).map((row, i) => `Row ${i + 1}: ${cells(partsOf(row))}`),
       controls.length ? `Row 1 has ${this.byNoun(controls)}` : "",
     ];

@@ -51,10 +51,7 @@ export function roleOf(el: Element): string {
 
 /** Whether an element with no role of a control behaves like one. */
 export function looksClickable(el: Element, role: string, startsPointer: boolean): boolean {
-  if (
-    /^(label|html|body|slot)$/.test(el.localName) ||
-    !/^(|img|listitem|presentation|none|menu|cell|columnheader)$/.test(role)
-  )
+  if (/^(label|html|body|slot)$/.test(el.localName) || !/^(|img|listitem|presentation|none|menu)$/.test(role))
     return false;
   return startsPointer || el.hasAttribute("onclick");
 }

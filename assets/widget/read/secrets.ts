@@ -25,7 +25,8 @@ const CARD = /(?<!\d[ -]?)[2-6]\d{3}(?:(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5}|\d{
 // "Show password" changes the input's type, or swaps it for another of the same name.
 const passwords = new WeakSet<Element>();
 const passwordKeys = new Set<string>();
-const keyOf = (el: Element): string => attr(el, "name") || el.id;
+// Every instance of a web component has the same ids inside.
+const keyOf = (el: Element): string => attr(el, "name") || (el.getRootNode() === el.ownerDocument ? el.id : "");
 
 /** Marks an input that is or was a password, for as long as the page lives. */
 export function rememberPassword(el: Element): void {
@@ -107,7 +108,9 @@ export class Guard {
     if (input.maxLength === 1 && (lineage(el)[2]?.querySelectorAll("[maxlength='1']").length ?? 0) > 3) return true;
     const host = (el.getRootNode() as ShadowRoot).host;
     const marked = host ? [el, host] : [el];
-    if (marked.some((at) => AUTOCOMPLETE.test(`${attr(at, "autocomplete")} ${attr(at, "type")}`))) return true;
+    const declared = marked.map((at) => `${attr(at, "autocomplete")} ${attr(at, "type")}`).join(" ");
+    // Custom selects claim to be a new password to keep the browser's suggestions away.
+    if (AUTOCOMPLETE.test(role === "combobox" ? declared.replaceAll("new-password", "") : declared)) return true;
     const words = marked.flatMap((at) => ["name", "id", "placeholder", "aria-label"].map((name) => attr(at, name)));
     words.push(
       this.captions.caption(el, role) || this.captions.beside(el, role),

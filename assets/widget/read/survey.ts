@@ -4,7 +4,7 @@ import type { Zone } from "../protocol.gen";
 import { inferDialogs, isDialog } from "./dialogs";
 import { attr, queryAll } from "./dom";
 import { assignLabels } from "./labels";
-import { isControl, isField, nounOf } from "./roles";
+import { isControl, isField, nounOf, roleOf } from "./roles";
 import { findRows, type Rows, titleOf } from "./rows";
 import { Guard } from "./secrets";
 import { clip, unquoted } from "./strings";
@@ -141,7 +141,8 @@ export class Survey {
       if (!heading && (!isControl(role) || wrapsControl(box))) continue;
       const own = heading ? rawText(box, (at) => at.role === "button" || isField(at.role)).trim() : "";
       const name = this.tidy(heading ? own || names.content(el) : names.control(el, role));
-      if (heading && !name) continue;
+      // A shape under a hand cursor is usually a part of some other control.
+      if (!name && (heading || !isControl(roleOf(el)))) continue;
       const item: Item = {
         box,
         role: heading ? "heading" : role,

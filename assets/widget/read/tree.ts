@@ -113,19 +113,26 @@ export function buildTree(guard: Guard, top: Element = document.documentElement)
       }
     }
 
-    const bare = !around.inControl && !box.controls && own.width > 0;
-    if (bare && looksClickable(el, role, pointer && !around.pointer) && !el.closest("label")) {
-      // A header that sorts, or a cell that opens its row, is still part of its table.
-      if (!/^t[dh]$/.test(el.localName)) box.role = el.localName === "a" ? "link" : "button";
-    }
-    // An open list of choices is its options, and a field's shadow input is not a second field.
-    if ((role === "listbox" && box.controls) || (isNativeField(el) && attr(el, "aria-hidden") === "true"))
-      box.role = "";
+    if (!around.inControl && own.width > 0 && looksClickable(el, role, pointer && !around.pointer)) promote(box);
+    if (isPartOfField(box)) box.role = "";
     if (parent) parent.controls += box.controls + Number(shown && isControl(box.role));
   }
 
   visit(top, undefined, { clip: viewport, x: 0, y: 0, pointer: false, inControl: false });
   return tree;
+}
+
+/** Makes a control of something that reacts to a click, unless it is the frame or label of a real one. */
+function promote(box: Box): void {
+  const isLabel = (at: Box) => at.el.localName === "label";
+  if (box.controls || closest(box, isLabel) || outermost(box, isLabel).length) return;
+  box.role = box.el.localName === "a" ? "link" : "button";
+}
+
+/** An open list of options, the input that submits a custom widget's value, or the text that shows it. */
+function isPartOfField({ el, role, controls, parent }: Box): boolean {
+  if (isNativeField(el)) return attr(el, "aria-hidden") === "true";
+  return (role === "listbox" && controls > 0) || (role === "textbox" && parent?.role === "combobox");
 }
 
 function visibleLabel(guard: Guard, el: Element): Element | undefined {
@@ -142,9 +149,10 @@ function isHidden(el: Element, style: CSSStyleDeclaration, rect: DOMRect): boole
   if (style.display === "none" || style.opacity === "0" || style.contentVisibility === "hidden") return true;
   if ((rect.width <= 1 || rect.height <= 1) && (style.overflowY !== "visible" || isNativeField(el))) {
     // A portal's empty anchor does not clip the fixed dialog inside it.
-    return ![...el.children].some((child) => getComputedStyle(child).position === "fixed");
+    return ![...el.querySelectorAll(":scope>*")].some((child) => getComputedStyle(child).position === "fixed");
   }
   if (!/absolute|fixed/.test(style.position) || !rect.width) return false;
+  if (style.getPropertyValue("clip") === "rect(0px, 0px, 0px, 0px)") return true;
   // Parked where no scrolling reaches: a skip link, or a closed drawer.
   if (style.position === "fixed") return rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth;
   return (
