@@ -1,57 +1,214 @@
 package support
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+)
 
-// Checker judges the sentences of one answer.
-type Checker struct{ s Sources }
+// longestSentence bounds the work on one sentence, in bytes. Its figures and names are checked beyond that too.
+const longestSentence = 4000
 
-// New reads the sources.
-func New(s Sources) *Checker { return &Checker{s} }
+// A Checker judges the sentences of one answer, in their order. It is not safe for concurrent use.
+type Checker struct {
+	*reader
+	language language
+	passages []*passage
+	asked    *question
+	others   []string
+	other    *passage // others, read when first needed
+	subject  []term   // of the sentences so far
+	leadIn   *statement
+	cited    map[int]bool
+}
 
-// Check judges one sentence.
+// New reads the sources of one answer.
+func New(s Sources) *Checker {
+	c := &Checker{reader: newReader(), language: languageOf(s.Locale), others: s.Other, cited: map[int]bool{}}
+	for i, p := range s.Passages {
+		c.passages = append(c.passages, c.readPassage(i, p, c.language))
+	}
+	c.asked = c.readQuestion(s.Question, s.Earlier)
+	return c
+}
+
+// Check judges one sentence, without its markers. Marked are the indexes of
+// the passages that the model cited for it; one out of range is ignored.
 func (c *Checker) Check(sentence string, marked []int) Verdict {
-	v := Verdict{Claim: len(strings.Fields(sentence)) > 1}
-	for i, p := range c.s.Passages {
-		if v.Claim && Match(sentence, p.Text) > 0.6 {
-			v.Supports = []Support{{i, []string{p.Text}}}
+	cl := c.readClaim(sentence)
+	v := Verdict{Claim: cl.asserts, Declines: cl.declines, Unsourced: c.unsourced(cl.statement, len(sentence)+1)}
+	defer c.remember(cl)
+	if !cl.asserts && !cl.bare && !(cl.leadIn && len(marked) > 0) || len(sentence) > longestSentence {
+		return v
+	}
+	chosen, refuted := c.choose(cl, marked)
+	if chosen == nil && refuted != nil {
+		v.Contradicted = true
+		for _, f := range refuted.misplaced {
+			if !stated(f, c.otherSources().figures) && !slices.Contains(v.Unsourced, f.Span) {
+				v.Unsourced = append(v.Unsourced, f.Span)
+			}
+		}
+		slices.SortFunc(v.Unsourced, func(a, b Span) int { return a.Start - b.Start })
+	}
+	if len(v.Unsourced) > 0 {
+		return v
+	}
+	for _, e := range chosen {
+		if c.bears(cl, e) {
+			v.Supports = e.appendSupports(v.Supports)
 		}
 	}
+	for _, s := range v.Supports {
+		c.cited[s.Passage] = true
+	}
+	v.Beside = chosen != nil && v.Supports == nil
 	return v
 }
 
-// FirstUnsourced is the offset of the first figure that stands in no source, or -1.
-func (c *Checker) FirstUnsourced(partial string) int { return strings.IndexAny(partial, "0123456789") }
-
-// Bearing is how much of the question a passage covers.
-func (c *Checker) Bearing(passage int) float64 { return Match(c.s.Question, c.s.Passages[passage].Text) }
-
-// Uncovered lists the question's words that no source mentions.
-func (c *Checker) Uncovered() []string { return nil }
-
-// BestQuote is the part of a passage that bears most on the question.
-func (c *Checker) BestQuote(passage int) string { return c.s.Passages[passage].Text }
-
-// Match is the share of the query's words found in text.
-func Match(query, text string) float64 {
-	n, words := 0.0, strings.Fields(strings.ToLower(query))
-	for _, w := range words {
-		if strings.Contains(strings.ToLower(text), strings.Trim(w, ".,?!")) {
-			n++
+// choose gives the evidence to cite, or else the closest evidence against the claim.
+func (c *Checker) choose(cl *claim, marked []int) (chosen []*evidence, refuted *evidence) {
+	var own []*evidence
+	var ownPassages []*passage
+	for _, p := range c.passages {
+		if slices.Contains(marked, p.index) {
+			own, ownPassages = append(own, c.weighEvidence(cl, p)), append(ownPassages, p)
 		}
 	}
-	return n / float64(max(1, len(words)))
+	best := 0.0
+	for _, e := range own {
+		if e.holds(markedBar) {
+			chosen, best = append(chosen, e), max(best, e.score)
+		}
+	}
+	if len(own) > 1 && best < completeBar {
+		if e := c.weighEvidence(cl, ownPassages...); e.holds(max(markedBar, best+0.1)) {
+			return []*evidence{e}, nil
+		}
+	}
+	chosen = slices.DeleteFunc(chosen, func(e *evidence) bool { return e.score < best-0.25 })
+	if best >= completeBar || cl.bare && len(own) > 0 && chosen != nil {
+		return chosen, nil
+	}
+	rest := c.candidates(cl, marked)
+	if len(rest) > 0 && rest[0].score >= best+0.2 && rest[0].score >= completeBar && rest[0].contradicted {
+		return nil, rest[0] // the sentence is that passage's, turned round
+	}
+	all := slices.Concat(own, rest)
+	for _, e := range all {
+		if e.contradicted && e.score >= refutingBar && (refuted == nil || e.score > refuted.score) {
+			refuted = e
+		}
+	}
+	bar := max(unmarkedBar, best+0.25)
+	if refuted != nil {
+		bar = max(bar, refuted.score-0.05)
+	}
+	if e := c.attribute(cl, all, rest, bar); e != nil {
+		return []*evidence{e}, nil
+	}
+	return chosen, refuted
 }
 
-// Expand widens a query.
-func Expand(query, locale string) string { return query }
-
-// Language names the language of text.
-func Language(text, fallback string) string { return fallback }
-
-// SentenceEnd is the offset just past the first sentence, or -1.
-func SentenceEnd(text string) int {
-	if i := strings.Index(text, ". "); i >= 0 {
-		return i + 1
+// attribute finds the passage, or the two, that the model should have marked.
+func (c *Checker) attribute(cl *claim, all, unmarked []*evidence, bar float64) *evidence {
+	var beside *evidence
+	for _, e := range unmarked {
+		if e.holds(bar) && e.gain >= leastUnmarked {
+			if c.bears(cl, e) {
+				return e
+			}
+			beside = cmp.Or(beside, e)
+		}
 	}
-	return -1
+	if beside != nil || len(cl.clauses) < 2 && !cl.has(roleAnd) {
+		return beside
+	}
+	all = all[:min(len(all), 4)]
+	for i, first := range all {
+		for _, second := range all[i+1:] {
+			if first.contradicted || second.contradicted {
+				continue
+			}
+			if e := c.weighEvidence(cl, first.passages[0], second.passages[0]); e.holds(max(bar, pairBar, first.score, second.score)) && e.apart() {
+				return e
+			}
+		}
+	}
+	return nil
+}
+
+// candidates weighs the unmarked passages that share most with the claim, best first.
+func (c *Checker) candidates(cl *claim, marked []int) []*evidence {
+	const most = 5
+	var near []*passage
+	overlap := make([]float64, len(c.passages))
+	for _, p := range c.passages {
+		if slices.Contains(marked, p.index) {
+			continue
+		}
+		for _, t := range cl.weighed {
+			overlap[p.index] += t.weight * c.found(t.word, p.terms)
+		}
+		for i := range cl.figures {
+			if stated(&cl.figures[i], p.figures) {
+				overlap[p.index] += weightFigure
+			}
+		}
+		if overlap[p.index] > 0 {
+			overlap[p.index] += c.Bearing(p.index)
+			near = append(near, p)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b *passage) int { return cmp.Compare(overlap[b.index], overlap[a.index]) })
+	var out []*evidence
+	for _, p := range near[:min(len(near), most)] {
+		out = append(out, c.weighEvidence(cl, p))
+	}
+	slices.SortStableFunc(out, func(a, b *evidence) int { return cmp.Compare(b.score, a.score) })
+	return out
+}
+
+// remember keeps what the next sentence may leave unsaid.
+func (c *Checker) remember(cl *claim) {
+	switch {
+	case cl.leadIn:
+		c.leadIn = cl.statement
+	case !cl.item:
+		c.leadIn = nil
+	}
+	if (cl.asserts || cl.leadIn) && !cl.item && !cl.refersBack() && substance(cl.written()) >= weightThing {
+		c.subject = cl.written()
+	}
+}
+
+// otherSources holds the words and figures of Sources.Other.
+func (c *Checker) otherSources() *passage {
+	if c.other == nil {
+		c.other = &passage{}
+		seen := map[*word]bool{}
+		for _, text := range c.others {
+			l := languageIn(text, c.language)
+			for _, b := range blocks(text) {
+				s := c.read(text[b.Start:b.End], l)
+				c.other.figures = append(c.other.figures, s.figures...)
+				for _, t := range s.written() {
+					if !seen[t.word] {
+						seen[t.word], c.other.terms = true, append(c.other.terms, t)
+					}
+				}
+			}
+		}
+	}
+	return c.other
+}
+
+// substance is the weight of the terms that are not light.
+func substance(terms []term) float64 {
+	sum := 0.0
+	for _, t := range terms {
+		if t.weight > weightLight {
+			sum += t.weight
+		}
+	}
+	return sum
 }

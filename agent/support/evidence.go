@@ -1,0 +1,242 @@
+package support
+
+import "slices"
+
+// The share of a sentence's weight that a passage must hold.
+const (
+	markedBar   = 0.5  // when the model named the passage
+	figureBonus = 0.08 // off either bar when the passage has the sentence's figure
+	echoBar     = 0.7  // when the sentence only repeats the question
+	unmarkedBar = 0.68 // when code picks the passage
+	pairBar     = 0.75 // when code picks two
+	completeBar = 0.8  // above it no other passage is looked for
+	refutingBar = 0.55 // for a passage to count as saying the opposite
+
+	leastUnmarked = 1.8 // weight in common, below which code attributes nothing
+	mostQuoted    = 4   // units
+)
+
+// Evidence is what one passage, or a few together, hold of a claim.
+type evidence struct {
+	passages     []*passage
+	terms        []term
+	units        []*unit // those that carry the claim, the strongest first
+	gains        []float64
+	gain         float64
+	score        float64
+	figured      bool // a figure of the claim stands in the passages
+	applied      bool // the claim applies a rule to the user's own figure
+	lacking      bool // something essential is not there
+	contradicted bool
+	misplaced    []*figure // given there for another subject
+}
+
+func (e *evidence) holds(bar float64) bool {
+	if e.figured {
+		bar -= figureBonus
+	}
+	return e.score >= bar && !e.lacking && !e.contradicted && len(e.units) > 0
+}
+
+// apart reports whether each passage adds something of its own.
+func (e *evidence) apart() bool {
+	return !slices.ContainsFunc(e.passages, func(p *passage) bool { return e.share(p) < weightFigure })
+}
+
+func (e *evidence) share(p *passage) float64 {
+	sum := 0.0
+	for i, u := range e.units {
+		if u.passage == p {
+			sum += e.gains[i]
+		}
+	}
+	return sum
+}
+
+func (e *evidence) appendSupports(list []Support) []Support {
+	for _, p := range e.passages {
+		if quotes := p.quotes(e.units); len(quotes) > 0 {
+			list = append(list, Support{p.index, quotes})
+		}
+	}
+	return list
+}
+
+func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
+	e := &evidence{passages: passages}
+	var units []*unit
+	var figures []figure
+	for _, p := range passages {
+		units, e.terms, figures = append(units, p.units...), append(e.terms, p.terms...), append(figures, p.figures...)
+	}
+	held := c.pickUnits(cl, e, units)
+	if len(e.units) == 0 {
+		return e
+	}
+	total := 0.0
+	clauseTotal, clauseHeld := make([]float64, len(cl.clauses)), make([]float64, len(cl.clauses))
+	for i, t := range cl.weighed {
+		weight := t.weight
+		if held[i] == 0 {
+			weight = c.missedWeight(t, passages[0])
+		}
+		e.gain, total = e.gain+weight*held[i], total+weight
+		if !cl.bare && weight > weightLight && !c.named(t.word, c.asked.terms) {
+			clauseTotal[t.clause] += weight
+		}
+		if !cl.bare && held[i] > 0 {
+			clauseHeld[t.clause] += weight
+		}
+	}
+	for i := range cl.figures {
+		switch f := &cl.figures[i]; {
+		case stated(f, figures):
+			if !f.soft || f.dimension != plainNumber {
+				e.gain, total, e.figured = e.gain+weightFigure, total+weightFigure, e.figured || !f.soft
+				clauseHeld[f.clause] += weightFigure
+			}
+		case stated(f, c.asked.given) && !f.soft:
+			c.judgeUsersFigure(cl, e, f)
+		case f.soft:
+			e.contradicted = e.contradicted || c.displaces(cl, e, f)
+		case !c.counted(cl.statement, f, passages):
+			e.lacking = true
+			e.contradicted = e.contradicted || c.displaces(cl, e, f)
+		}
+	}
+	if total > 0 {
+		e.score = e.gain / total
+	}
+	for i := range clauseTotal {
+		// A clause of its own with nothing behind it is an addition, however good the rest.
+		e.lacking = e.lacking || clauseTotal[i] >= 2.5 && clauseHeld[i] < 0.2*clauseTotal[i]
+	}
+	if e.score >= markedBar-figureBonus {
+		c.judgeSubject(cl, e)
+		c.judgePolarity(cl, e)
+		e.lacking = e.lacking || c.onlyEchoes(cl, e, held) || c.namesStranger(cl, e)
+	}
+	return e
+}
+
+// missedWeight is what it costs that p lacks t. Across languages the word may
+// well be there, under a translation that the lexicon does not have.
+func (c *Checker) missedWeight(t term, p *passage) float64 {
+	switch {
+	case t.language == p.language:
+		return t.weight
+	case !t.known():
+		return t.weight * 0.4
+	}
+	return t.weight * max(0.4, 1-1.5*p.unknown)
+}
+
+// pickUnits chooses the units that carry the claim, and tells how firmly each weighed term is held.
+func (c *Checker) pickUnits(cl *claim, e *evidence, units []*unit) []float64 {
+	held := make([]float64, len(cl.weighed))
+	matches := make([][]float64, len(units))
+	leaning := make([]float64, len(units)) // settles ties
+	for i, u := range units {
+		matches[i] = make([]float64, len(cl.weighed))
+		for j, t := range cl.weighed {
+			matches[i][j] = c.found(t.word, u.terms)
+			leaning[i] += 0.2 * t.weight * c.found(t.word, u.context)
+		}
+		for _, t := range c.asked.written() {
+			leaning[i] += 0.05 * t.weight * c.found(t.word, u.terms)
+		}
+	}
+	placed := make([]bool, len(cl.figures))
+	for len(e.units) < mostQuoted {
+		best, bestGain := -1, 0.0
+		for i, u := range units {
+			gain := 0.0
+			for j, t := range cl.weighed {
+				if held[j] == 0 {
+					gain += t.weight * matches[i][j]
+				}
+			}
+			for j := range cl.figures {
+				if f := &cl.figures[j]; !placed[j] && (!f.soft || f.dimension != plainNumber) && stated(f, u.figures) {
+					gain += weightFigure
+				}
+			}
+			if gain > 0 && (best < 0 || gain+leaning[i] > bestGain+leaning[best]) {
+				best, bestGain = i, gain
+			}
+		}
+		if best < 0 || len(e.units) > 0 && bestGain < 0.7 {
+			break
+		}
+		u := units[best]
+		// A single word picked from another sentence proves less than one in place.
+		firmness := 1.0
+		if len(e.units) > 0 && bestGain < weightFigure {
+			firmness = 0.85
+		}
+		for j, t := range cl.weighed {
+			if held[j] == 0 {
+				held[j] = firmness * max(matches[best][j], c.found(t.word, u.context))
+			}
+		}
+		for j := range cl.figures {
+			placed[j] = placed[j] || stated(&cl.figures[j], u.figures)
+		}
+		e.units, e.gains = append(e.units, u), append(e.gains, bestGain)
+	}
+	for j, t := range cl.weighed {
+		if held[j] == 0 {
+			held[j] = 0.7 * c.found(t.word, e.terms)
+		}
+	}
+	return held
+}
+
+// onlyEchoes is true of "Yes, you can <the question's words>" when the passage lacks part of them.
+func (c *Checker) onlyEchoes(cl *claim, e *evidence, held []float64) bool {
+	if e.figured || e.applied {
+		return false
+	}
+	own, missed := 0.0, 0.0
+	for i, t := range cl.weighed {
+		switch echoed := c.named(t.word, c.asked.terms); {
+		case t.weight <= weightLight:
+		case !echoed:
+			own += t.weight * held[i]
+		case held[i] == 0:
+			missed += c.missedWeight(t, e.passages[0])
+		}
+	}
+	return own < 0.7 && (e.score < echoBar || missed >= weightUnknown && c.asked.polar)
+}
+
+// displaces reports whether the unit that carries the claim has another figure in the place of f.
+func (c *Checker) displaces(cl *claim, e *evidence, f *figure) bool {
+	if f.soft && (f.dimension == plainNumber && f.counts == nil || slices.ContainsFunc(cl.figures, func(g figure) bool { return !g.soft && g.clause == f.clause })) {
+		return false // "30 days a year"
+	}
+	return slices.ContainsFunc(e.units[0].figures, func(g figure) bool {
+		return c.comparable(f, &g) && !stated(&g, cl.figures) && (!f.soft || !c.saysRate(cl, f, e))
+	})
+}
+
+// saysRate is true of "a month" where the passage has "monthly" or "per month".
+func (c *Checker) saysRate(cl *claim, f *figure, e *evidence) bool {
+	return f.dimension != plainNumber && slices.ContainsFunc(cl.written(), func(t term) bool {
+		return t.End == f.End && c.named(t.word, e.units[0].terms)
+	})
+}
+
+// counted is true of "three documents" when a passage lists that many.
+func (c *Checker) counted(s *statement, f *figure, passages []*passage) bool {
+	if f.dimension != plainNumber || f.value() > 10 {
+		return false
+	}
+	spelled := f.name == ""
+	if spelled && f.counts == nil {
+		return true // "two ways", "the two"
+	}
+	return f.counts != nil && slices.ContainsFunc(passages, func(p *passage) bool {
+		return float64(p.items) == f.value() && !slices.ContainsFunc(p.figures, func(g figure) bool { return g.counts != nil && c.comparable(f, &g) })
+	}) || spelled && s.tokens[len(s.tokens)-1].text == ":"
+}

@@ -1,0 +1,208 @@
+package support
+
+import "slices"
+
+// A pairing sets a clause of a claim beside a clause of a passage.
+type pairing struct {
+	unit    *unit
+	clause  int
+	shared  float64 // weight of the claim's words found in the clause
+	cover   float64 // share of the claim's clause found in the unit
+	fit     float64
+	opposed bool
+	hedged  bool // the difference may be one of wording: "only with" for "not without"
+}
+
+// judgePolarity looks for a dropped or added negation, an antonym, and a yes or no that the passage belies.
+func (c *Checker) judgePolarity(cl *claim, e *evidence) {
+	if !cl.bare && !e.applied {
+		for i := range cl.clauses {
+			if p, found := c.pair(cl.statement, i, e); found && p.opposed && !p.hedged {
+				e.contradicted = true
+			}
+		}
+	}
+	if cl.answer != 0 && c.asked.polar {
+		c.judgeAnswer(cl, e)
+	}
+}
+
+// judgeAnswer compares a leading yes or no with what the passage says of the question.
+func (c *Checker) judgeAnswer(cl *claim, e *evidence) {
+	q := c.asked.statement
+	main := 0
+	for i := range q.clauses {
+		if substance(inClause(q.written(), i)) >= substance(inClause(q.written(), main)) && !q.clauses[i].conditional {
+			main = i
+		}
+	}
+	for i := range c.asked.proposed {
+		if f := &c.asked.proposed[i]; !stated(f, e.passages[0].figures) {
+			if cl.bare && cl.answer > 0 {
+				c.judgeUsersFigure(&claim{statement: q, answer: 1}, e, f)
+			}
+			return // the answer turns on a figure, not on a negation
+		}
+	}
+	p, found := c.pair(q, main, e)
+	switch {
+	case !found || p.hedged || q.clauses[main].nots > 0:
+	case cl.answer > 0:
+		e.contradicted = e.contradicted || p.opposed && (cl.bare || len(p.unit.clauses) == 1 && !p.unit.has(roleUpper|roleLower))
+	case !p.opposed && p.cover >= 0.9 && !p.unit.has(roleOnly|roleIf|roleUpper|roleLower) && !p.unit.denies():
+		e.contradicted = e.contradicted || cl.bare || !cl.denies() && !cl.has(roleOnly|roleBreak) && len(e.units) == 1 && len(cl.figures) == 0
+	}
+}
+
+// pair finds the passage's clause that says most nearly what clause i of s says.
+// Of two that fit about equally it takes the one that agrees.
+func (c *Checker) pair(s *statement, i int, e *evidence) (best pairing, found bool) {
+	said := inClause(s.written(), i)
+	var all []pairing
+	for _, p := range e.passages {
+		for _, u := range p.units {
+			for j := range u.clauses {
+				if pr := c.compare(s, i, said, u, j); pr.shared >= weightLight*2 {
+					all = append(all, pr)
+				}
+			}
+		}
+	}
+	for _, p := range all {
+		if p.fit > best.fit {
+			best, found = p, true
+		}
+	}
+	if !found || best.cover < 0.6 || best.shared < weightAction {
+		return best, false
+	}
+	for _, p := range all {
+		// A negated claim may draw on two clauses, of which one has the subject and one the negation.
+		split := p.unit == best.unit && s.clauses[i].nots > 0 && !p.opposed
+		if best.opposed && (!p.opposed || p.hedged) && (p.fit >= 0.88*best.fit || split) {
+			best.hedged = true
+		}
+	}
+	return best, true
+}
+
+func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pairing {
+	p := pairing{unit: u, clause: j}
+	var total, inUnit, inContext, flips float64
+	mine, theirs := s.clauses[i], u.clauses[j]
+	there := inClause(u.terms, j)
+	var saidDenied, thereDenied bool
+	for _, t := range said {
+		match, likeness := c.counterpart(t, there)
+		switch {
+		case match != nil:
+			p.shared += t.weight
+			if likeness < 0 && !c.named(match.word, said) {
+				flips = 1
+			}
+			saidDenied, thereDenied = saidDenied || t.denied, thereDenied || match.denied
+		case c.found(t.word, u.terms) > 0:
+			inUnit += t.weight
+		case c.found(t.word, u.context) > 0:
+			inContext += t.weight
+		}
+		if match == nil && !t.known() && t.language != u.language {
+			total += 0.4 * t.weight
+		} else {
+			total += t.weight
+		}
+	}
+	boundsDiffer := false
+	for _, f := range s.figures {
+		for _, g := range u.figures {
+			if f.clause == i && !f.soft && f.statedBy(&g) {
+				total += weightFigure
+				if g.clause == j {
+					p.shared += weightFigure
+				} else {
+					inUnit += weightFigure
+				}
+				boundsDiffer = boundsDiffer || f.bound*g.bound < 0
+				break
+			}
+		}
+	}
+	if p.shared == 0 {
+		return p
+	}
+	unsaid := 0.0
+	looseThere := false // a negation in the clause that we cannot pin to a shared word
+	for _, t := range there {
+		if !t.implied && c.found(t.word, said) == 0 {
+			unsaid += t.weight
+			looseThere = looseThere || t.denied
+		}
+	}
+	looseSaid := slices.ContainsFunc(said, func(t term) bool { return t.denied && c.found(t.word, there) == 0 })
+	p.cover = (p.shared + inUnit + inContext) / total
+	p.fit = (p.shared + 0.6*inUnit + 0.5*inContext) / (total + 0.15*unsaid)
+
+	saidNots, thereNots := mine.nots+count(saidDenied), theirs.nots+count(thereDenied)
+	p.opposed = (saidNots+thereNots+int(flips))%2 == 1
+	switch {
+	case boundsDiffer:
+		// "Up to 2 m needs none" and "over 2 m needs one" agree; one change alone does not.
+		p.opposed = !p.opposed && flips == 0 && p.cover >= 0.85 && !looseSaid && !looseThere || p.opposed && flips == 1 && saidNots == thereNots
+	case !p.opposed:
+	case looseSaid && thereNots > 0 || looseThere && saidNots > 0:
+		p.hedged = true
+	case saidNots > 1 || thereNots > 1:
+		p.hedged = saidNots+thereNots == 2 // "not without" is a yes
+	default:
+		p.hedged = c.worded(s, i, u, j, saidNots > thereNots, flips > 0 && saidNots == thereNots)
+	}
+	return p
+}
+
+// worded reports whether a negation on one side only is explained by how the other side is put.
+func (c *Checker) worded(s *statement, i int, u *unit, j int, claimDenies, antonym bool) bool {
+	if antonym {
+		return false
+	}
+	denier, at, other := s, i, u.statement
+	if !claimDenies {
+		denier, at, other = u.statement, j, s
+	}
+	bounded := func(s *statement) bool {
+		return slices.ContainsFunc(s.figures, func(f figure) bool { return f.bound != 0 })
+	}
+	switch {
+	case other.has(roleOnly) && !denier.has(roleOnly), denier.has(roleOnly) && !other.has(roleOnly) && other.has(roleIf|roleUpper|roleLower):
+		return true
+	case denier.clauses[at].conditional != other.has(roleIf) && denier.clauses[at].conditional:
+		return true // "if you do not pay, …" for "you must pay"
+	case denier.has(roleIf) && slices.ContainsFunc(denier.clauses, func(k clause) bool { return k.conditional && k.nots > 0 }) && !other.has(roleIf):
+		return true
+	case bounded(other) && !bounded(denier), bounded(denier) && !bounded(other):
+		return true // "not after 30 days" for "within 30 days"
+	}
+	return false
+}
+
+// counterpart prefers the same word to its opposite, and the same polarity to another.
+func (c *Checker) counterpart(t term, terms []term) (match *term, likeness float64) {
+	rank := 0.0
+	for i := range terms {
+		l := c.likeness(t.word, terms[i].word)
+		r := max(l, -l/2)
+		if r > 0 && terms[i].denied == t.denied && !terms[i].implied {
+			r += 0.1
+		}
+		if r > rank {
+			match, likeness, rank = &terms[i], l, r
+		}
+	}
+	return match, likeness
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

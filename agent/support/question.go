@@ -1,0 +1,180 @@
+package support
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// bearingBar is the least Bearing of a passage that may be cited.
+const bearingBar = 0.2
+
+type question struct {
+	*statement
+	text      string
+	polar     bool      // it asks for a yes or no
+	given     []figure  // of this and the earlier questions
+	proposed  []figure  // those in the part that asks
+	earlier   []term    // of all earlier questions
+	inherited []term    // the subject of a follow-up
+	weighed   []term    // its words and the inherited ones
+	weights   []float64 // greater for words that few passages have
+	bearings  []float64
+}
+
+func (c *Checker) readQuestion(text string, earlier []string) *question {
+	text = text[:min(len(text), longestSentence)]
+	q := &question{statement: c.read(text, languageIn(text, c.language)), text: text}
+	q.given = slices.Clone(q.figures)
+	asking := 0 // where its last sentence begins
+	for end := SentenceEnd(text); end > 0 && strings.TrimSpace(text[asking+end:]) != ""; end = SentenceEnd(text[asking:]) {
+		asking += end
+	}
+	q.polar = len(q.tokens) > 0
+	for i, t := range q.tokens {
+		opens := i < 2 || q.tokens[i-1].kind == tokenMark || q.tokens[i-2].kind == tokenMark
+		if t.Start >= asking && opens && t.role&roleAsks != 0 && t.lower() != "que" {
+			q.polar = false
+		}
+	}
+	for _, f := range q.figures {
+		if f.Start >= asking && !f.soft {
+			q.proposed = append(q.proposed, f)
+		}
+	}
+	follows := substance(q.written()) < 2 || q.has(roleRefers) || len(q.tokens) > 1 && (q.tokens[0].role|q.tokens[1].role)&roleAnd != 0
+	for _, text := range slices.Backward(earlier) {
+		s := c.read(text, languageIn(text, c.language))
+		q.given, q.earlier = append(q.given, s.figures...), append(q.earlier, s.written()...)
+		if follows && substance(q.inherited) < 2 {
+			q.inherited = append(q.inherited, s.written()...)
+		}
+	}
+	// "And a shed?" replaces the fence.
+	q.inherited = slices.DeleteFunc(q.inherited, func(t term) bool {
+		return slices.ContainsFunc(q.terms, func(own term) bool { return c.rivals(t.word, own.word) })
+	})
+	c.weighQuestion(q)
+	return q
+}
+
+func (c *Checker) weighQuestion(q *question) {
+	own := len(distinct(q.written()))
+	q.weighed = distinct(slices.Concat(q.written(), q.inherited))
+	q.bearings = make([]float64, len(c.passages))
+	totals, found := make([]float64, len(c.passages)), make([]float64, len(c.passages))
+	for i, t := range q.weighed {
+		holders := 0.0
+		for j, p := range c.passages {
+			if found[j] = c.found(t.word, p.terms); found[j] > 0 {
+				holders++
+			}
+		}
+		rarity := 1 - 0.5*math.Sqrt(max(holders-1, 0)/float64(len(c.passages)+1))
+		if i >= own {
+			rarity *= 0.6
+		}
+		q.weights = append(q.weights, t.weight*rarity)
+		for j, p := range c.passages {
+			if found[j] > 0 {
+				q.bearings[j] += t.weight * rarity * found[j]
+				totals[j] += t.weight * rarity
+			} else {
+				totals[j] += c.missedWeight(t, p) * rarity
+			}
+		}
+	}
+	for j, p := range c.passages {
+		for i := range q.figures {
+			if f := &q.figures[i]; !f.soft && stated(f, p.figures) {
+				q.bearings[j], totals[j] = q.bearings[j]+weightFigure, totals[j]+weightFigure
+			}
+		}
+		if totals[j] > 0 {
+			q.bearings[j] /= totals[j]
+		}
+	}
+}
+
+// Bearing is how much of what the question asks about a passage covers, from 0 to 1.
+func (c *Checker) Bearing(passage int) float64 {
+	if passage < 0 || passage >= len(c.passages) {
+		return 0
+	}
+	return c.asked.bearings[passage]
+}
+
+// bears reports whether evidence for a claim has to do with the question.
+func (c *Checker) bears(cl *claim, e *evidence) bool {
+	q := c.asked
+	if substance(q.weighed) == 0 {
+		return true // "Tell me more" has no subject to miss
+	}
+	bearing := 0.0
+	for _, p := range e.passages {
+		if c.cited[p.index] {
+			return true
+		}
+		bearing = max(bearing, q.bearings[p.index])
+	}
+	// An answer may correct the question: "Can I pay in cash?" "No, only by card."
+	corrects := cl.answer < 0 || q.polar && (cl.denies() || cl.has(roleOnly))
+	if !corrects && (c.swapped(q.written(), nil, e) >= 0 || c.swapped(q.inherited, q.terms, e) >= 0) {
+		return false
+	}
+	if len(c.cited) > 0 {
+		return bearing >= bearingBar/2
+	}
+	return bearing >= bearingBar && bearing >= 0.45*slices.Max(q.bearings)
+}
+
+// Uncovered lists the question's subject words, as typed, that no source mentions in any form or language.
+func (c *Checker) Uncovered() []string {
+	var words []string
+	for _, t := range c.asked.written() {
+		typed := c.asked.text[t.Start:t.End]
+		// An unknown word may stand in a foreign passage under a name we cannot know.
+		untranslated := !t.known() && !slices.ContainsFunc(c.passages, func(p *passage) bool { return p.language == t.language }) && len(c.passages) > 0
+		if t.weight >= weightAction && !untranslated && !c.mentioned(t.word) && !slices.Contains(words, typed) {
+			words = append(words, typed)
+		}
+	}
+	return words
+}
+
+func (c *Checker) mentioned(w *word) bool {
+	return slices.ContainsFunc(c.passages, func(p *passage) bool { return c.found(w, p.terms) > 0 }) || c.found(w, c.otherSources().terms) > 0
+}
+
+// BestQuote is the sentence or two, or the table's row under its header, that bear most on the question.
+func (c *Checker) BestQuote(passage int) string {
+	if passage < 0 || passage >= len(c.passages) || len(c.passages[passage].units) == 0 {
+		return ""
+	}
+	p := c.passages[passage]
+	best, bestScore := p.units[0], 0.0
+	for _, u := range p.units {
+		score := 0.0
+		for i, t := range c.asked.weighed {
+			score += c.asked.weights[i] * max(c.found(t.word, u.terms), 0.5*c.found(t.word, u.context))
+		}
+		if score > bestScore && (!u.row || u.lead != nil) {
+			best, bestScore = u, score
+		}
+	}
+	if best.row && best.lead != nil {
+		rule := p.text[best.lead.quote.Start:p.units[best.lead.index+1].quote.Start]
+		return rule + p.text[best.quote.Start:best.quote.End]
+	}
+	first, last := best, best
+	if best.index > 0 && best.refersBack() {
+		first = p.units[best.index-1]
+	}
+	for _, u := range p.units[best.index+1:] {
+		if u.lead != best && (u.index > best.index+1 || !u.refersBack()) {
+			break
+		}
+		last = u
+	}
+	return p.text[first.quote.Start:last.quote.End]
+}
