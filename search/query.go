@@ -25,7 +25,7 @@ const (
 
 const (
 	gramBoost = 0.5
-	// gramsForHit is how many of a word's grams a passage needs if it has none of the words.
+	// A passage with none of the words needs most of the grams of one, or gramsForHit of a long one.
 	gramsForHit = 3
 	// maxGrams bounds the work for a long query, whose words say enough.
 	maxGrams = 256
@@ -101,7 +101,7 @@ func (a analyzer) query(text string) query.Query {
 		}
 		if n := len(own.Disjuncts); n > 0 && len(grams.Disjuncts)+n <= maxGrams {
 			grams.AddQuery(own.Disjuncts...)
-			own.SetMin(float64(min(n, gramsForHit)))
+			own.SetMin(float64(min(n/2+1, gramsForHit)))
 			enough.AddQuery(own)
 		}
 	}
