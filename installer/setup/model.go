@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/ollama/ollama/api"
 	"github.com/ollama/ollama/types/model"
@@ -13,6 +15,10 @@ import (
 // provide sees to it that the server has a model: a stand-in is built here, and
 // any other name comes from Ollama's library.
 func (m *machine) provide(ctx context.Context, s *server, name string) error {
+	// Ollama reads a last tag of "cloud" or "…-cloud" as an order to forward.
+	if lower := strings.ToLower(name); strings.Contains(lower, ":") && (strings.HasSuffix(lower, ":cloud") || strings.HasSuffix(lower, "-cloud")) {
+		return errors.New("it runs in Ollama's cloud, and Lotse uses only local models")
+	}
 	installed, err := s.installed(ctx)
 	if err != nil {
 		return err

@@ -73,7 +73,7 @@ func (m *machine) cached(program, version string) installation {
 	// Each version has its own models, since a later one may convert what it finds.
 	env := []string{"OLLAMA_MODELS=" + m.path("models", version)}
 	if version == oldestOllama {
-		// On a CPU, these make 0.24 read SmolLM2's prompts about half as fast again.
+		// With flash attention, 0.24 is much slower at reading a long prompt on a CPU.
 		env = append(env, "OLLAMA_NEW_ENGINE=1", "OLLAMA_FLASH_ATTENTION=0")
 	}
 	return installation{program, env}
