@@ -19,12 +19,21 @@ const use = {
   screenshot: "only-on-failure" as const,
   launchOptions: {
     executablePath: chromium(),
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"],
+    args: [
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+      "--no-pings",
+      "--no-proxy-server",
+      // A name that is not local gives the tests a page that is no secure context.
+      "--host-resolver-rules=MAP host.test 127.0.0.1",
+    ],
   },
 };
 
 export default defineConfig({
   testDir: "e2e",
+  globalSetup: "./e2e/harness/build.ts",
   // Generous, because they only bound a failure: no test waits for time to pass.
   timeout: 90_000,
   expect: { timeout: 20_000 },

@@ -1,0 +1,82 @@
+import { test as base, expect } from "@playwright/test";
+import { Ollama } from "./ollama.ts";
+import { Panel } from "./panel.ts";
+import { type Model, Server } from "./server.ts";
+import { Site } from "./site.ts";
+
+export { Gate } from "./ollama.ts";
+export { expect };
+
+/** Guest is Lotse in somebody else's application, under the domain "guest". */
+export interface Guest {
+  site: Site;
+  /** The script tag. */
+  tag: string;
+  /** Serves a page with that body and the tag, and returns its address. */
+  page(body: string, headers?: Record<string, string>): string;
+}
+
+interface Fixtures {
+  /** Set with `test.use({ realModel: { url, model } })` to put a real Ollama in place of the scripted one. */
+  realModel: Model | undefined;
+  ollama: Ollama;
+  server: Server;
+  /** The demo application's address. */
+  demo: string;
+  guest: Guest;
+  /** Also fails the test if anything of ours throws in the page. */
+  panel: Panel;
+}
+
+const handbook = `---
+title: Office handbook
+scope: domain_global
+---
+
+The office opens at 8 in the morning. Visitors sign in at the front desk.
+`;
+
+export const test = base.extend<Fixtures>({
+  realModel: [undefined, { option: true }],
+
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  ollama: async ({}, use) => {
+    const ollama = new Ollama();
+    await ollama.start();
+    await use(ollama);
+    ollama.stop();
+  },
+
+  server: async ({ ollama, realModel }, use, info) => {
+    const server = new Server(realModel ?? ollama);
+    try {
+      await server.start();
+      await use(server);
+      if (info.status !== info.expectedStatus) await info.attach("server log", { body: server.log });
+    } finally {
+      await server.remove();
+    }
+  },
+
+  demo: ({ server }, use) => use(`${server.url}/demo/`),
+
+  guest: async ({ server }, use) => {
+    const site = new Site();
+    await site.start();
+    await server.apply({
+      "domain.yaml": `id: guest\napp: Host\norigins: ["${site.origin}"]\nlocales: [en]\nprivate_selectors: [".salary"]\nhelp_contact: {name: Front desk, phone: "+49 30 23125 000"}\n`,
+      "knowledge/handbook.md": handbook,
+    });
+    const tag = `<script src="${server.url}/embed.js?domain=guest"></script>`;
+    await use({ site, tag, page: (body, headers) => site.page("", body + tag, headers) });
+    site.stop();
+  },
+
+  panel: async ({ page }, use) => {
+    const errors: string[] = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.text().startsWith("Lotse could not draw") && errors.push(message.text()));
+    await use(new Panel(page));
+    expect(errors).toEqual([]);
+  },
+});

@@ -1,0 +1,84 @@
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+
+export interface Model {
+  url: string;
+  model: string;
+}
+
+function binary(): string {
+  const { E2E_BINARY, E2E_BUILD_ERROR } = process.env;
+  if (!E2E_BINARY) throw new Error(`There is no binary to test. ${E2E_BUILD_ERROR ?? "Set E2E_BINARY."}`);
+  return E2E_BINARY;
+}
+
+/** A developer's own settings must not reach the server under test. */
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("LOTSE_")));
+
+/** Server is `lotse demo` on a data folder of its own. */
+export class Server {
+  url = "";
+  /** All that it has printed, over every start. */
+  log = "";
+  private readonly folder = mkdtempSync(join(tmpdir(), "lotse-"));
+  private readonly data = join(this.folder, "data");
+  private process?: ChildProcess;
+
+  constructor(private readonly model: Model) {}
+
+  /** A later start takes the first one's port, so that open pages find it again. */
+  async start(): Promise<void> {
+    const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
+    const flags = ["--listen", address, "--data", this.data, "--ollama", this.model.url, "--model", this.model.model];
+    const child = spawn(binary(), ["demo", ...flags], { cwd: this.folder, env, stdio: ["ignore", "pipe", "pipe"] });
+    this.process = child;
+    let output = "";
+    this.url = await new Promise((resolve, reject) => {
+      const collect = (chunk: Buffer) => {
+        this.log += chunk;
+        output += chunk;
+        const url = /(http:\/\/127\.0\.0\.1:\d+)\/demo\//.exec(output)?.[1];
+        if (url) resolve(url);
+      };
+      child.stdout.on("data", collect);
+      child.stderr.on("data", collect);
+      child.on("error", reject);
+      child.on("close", () => reject(new Error(`lotse ended before it printed its address:\n${output}`)));
+    });
+  }
+
+  async stop(signal: "SIGTERM" | "SIGKILL" = "SIGTERM"): Promise<void> {
+    const child = this.process;
+    if (!child || child.exitCode !== null || child.signalCode !== null) return;
+    child.kill(signal);
+    await once(child, "close");
+  }
+
+  /** Stores a domain, given as its files' contents by path. */
+  async apply(files: Record<string, string>): Promise<void> {
+    const content = mkdtempSync(join(this.folder, "content-"));
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(content, path)), { recursive: true });
+      writeFileSync(join(content, path), text);
+    }
+    await promisify(execFile)(binary(), ["apply", content, "--data", this.data], { cwd: this.folder, env });
+  }
+
+  /** Every byte in the data folder, for searching once the server has stopped. */
+  stored(): string {
+    return readdirSync(this.data, { recursive: true, encoding: "utf8" })
+      .map((name) => join(this.data, name))
+      .filter((path) => statSync(path).isFile())
+      .map((path) => readFileSync(path, "latin1"))
+      .join("\n");
+  }
+
+  async remove(): Promise<void> {
+    await this.stop("SIGKILL");
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
