@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"lotse/store/catalog"
 )
@@ -79,4 +80,19 @@ func BenchmarkXQuAD(b *testing.B) {
 			b.ReportMetric(b.Elapsed().Seconds()*1000/asked, "ms/query")
 		})
 	}
+}
+
+// BenchmarkLargeDomain repeats the English paragraphs up to the most entries that a domain may have.
+func BenchmarkLargeDomain(b *testing.B) {
+	c, questions := xquad(b, "en")
+	for i := 0; len(c.Knowledge) < catalog.MaxEntities; i++ {
+		c.Knowledge = append(c.Knowledge, catalog.Knowledge{ID: fmt.Sprint("copy", i), Title: "-", Body: c.Knowledge[i].Body})
+	}
+	start := time.Now()
+	x, visible := indexed(b, b.TempDir(), c), asUser(c, "en")
+	built := time.Since(start)
+	for i := 0; b.Loop(); i++ {
+		sources(b, x, visible, questions[i*37%len(questions)].text, 10)
+	}
+	b.ReportMetric(built.Seconds(), "s/build")
 }

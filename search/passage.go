@@ -17,6 +17,8 @@ import (
 const (
 	minWords = 40
 	maxWords = 120
+
+	maxHeadingWords = 20
 )
 
 // Passage is the unit that is found, pre-loaded and cited.
@@ -84,6 +86,11 @@ func chunkBody(body string) (chunks []chunk) {
 		start = end
 		switch n := n.(type) {
 		case *ast.Heading:
+			// A rule right under a paragraph makes it a heading, which its author did not mean.
+			if countWords(block) > maxHeadingWords {
+				block = string(n.Lines().Value(source))
+				break
+			}
 			flush(n.Level)
 			for len(levels) > 0 && levels[len(levels)-1] >= n.Level {
 				levels, headings = levels[:len(levels)-1], headings[:len(headings)-1]

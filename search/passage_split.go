@@ -43,7 +43,7 @@ func splitBlock(kind ast.NodeKind, block string) []string {
 		return pack(strings.SplitAfter(block[rule[1]+1:], "\n"), block[:rule[1]+1], "")
 	case kind == ast.KindList:
 		return pack(cutAt(block, listItem, func(m []int) int { return m[0] + 1 }), "", "")
-	case kind == ast.KindParagraph:
+	case kind == ast.KindParagraph || kind == ast.KindHeading:
 		return pack(sentences(block), "", "")
 	}
 	return pack(strings.SplitAfter(block, "\n"), "", "")

@@ -39,6 +39,13 @@ func TestPassagesFollowHeadings(t *testing.T) {
 	}
 }
 
+func TestParagraphAboveARuleIsText(t *testing.T) {
+	paragraph := strings.Repeat("Fees are due at once. ", 5) + "Cash only."
+	if got := cut(paragraph + "\n---\nMore."); len(got) != 1 || got[0].Text != paragraph+"\n\nMore." {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestLongBlocksStayValidMarkdown(t *testing.T) {
 	for _, row := range []struct{ head, unit, tail, begins, ends string }{
 		{"| Service | Fee |\n|---|---|\n", "| Service %d | 3 |\n", "", "| Service | Fee |\n|---|---|\n| Service", "|"},

@@ -37,7 +37,7 @@ func advice(at catalog.Path, format string, args ...any) catalog.Problem {
 
 func longEntries(c *catalog.Catalog) (problems catalog.Problems) {
 	check := func(at catalog.Path, body string) {
-		if n := catalog.EstimateTokens(c.ExpandTokens(body)); n > maxEntryTokens {
+		if n := catalog.EstimateTokens(body); n > maxEntryTokens {
 			problems = append(problems, advice(at.Key("body"), "the entry has about %d tokens; split it by topic into entries of at most %d", n, maxEntryTokens))
 		}
 	}
@@ -61,7 +61,7 @@ func overBudget(c *catalog.Catalog, now time.Time) (problems catalog.Problems) {
 		var global load
 		byView := map[string]load{}
 		for _, k := range visible.Knowledge {
-			entry := sized{k.ID, catalog.EstimateTokens(visible.ExpandTokens(k.Title + "\n" + k.Body))}
+			entry := sized{k.ID, catalog.EstimateTokens(k.Title) + catalog.EstimateTokens(k.Body)}
 			if k.Scope == catalog.ScopeGlobal {
 				global = append(global, entry)
 				continue

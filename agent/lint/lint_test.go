@@ -19,11 +19,11 @@ func TestFolder(t *testing.T) {
 		"long translation": {map[string]string{"a.md": "Short.", "a.de.md": words(800)}, []string{"knowledge/a.de.md:1: warning"}},
 		"one locale over": {
 			map[string]string{"a.md": words(600), "b.md": "Short.", "b.de.md": words(500)},
-			[]string{"domain.yaml:4: warning: the domain_global entries have about 1104 tokens in locale de"},
+			[]string{"domain.yaml:4: warning: the domain_global entries have about 1102 tokens in locale de"},
 		},
 		"one view over": {
 			map[string]string{"a.md": words(600), "b.md": page + words(500), "b.de.md": "Kurz."},
-			[]string{`views.yaml:2: warning: view "list" pre-loads about 1104 tokens in locale en`},
+			[]string{`views.yaml:2: warning: view "list" pre-loads about 1102 tokens in locale en`},
 		},
 		"drafts do not load": {map[string]string{"a.md": words(600), "b.md": "---\ndraft: true\n---\n" + words(600)}, nil},
 		"errors come first":  {map[string]string{"a.md": "{{control:x}} " + words(900)}, []string{"knowledge/a.md:1: error"}},

@@ -93,6 +93,9 @@ func (k *checker) selector(at Path, selector string) {
 		case c == awaited && len(open) > 0:
 			open = open[:len(open)-1]
 		case awaited == '"' || awaited == '\'':
+		case strings.IndexAny(selector[i:min(i+3, len(selector))], "\u00a0“”„‘’") == 0:
+			k.errorf(at, "the selector %.110q has a no-break space or a curly quote, and would match nothing; type a plain one", selector)
+			return
 		case c == ')' || c == ']':
 			k.errorf(at, "the selector %.110q has a stray %c; remove it", selector, c)
 			return

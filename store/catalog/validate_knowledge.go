@@ -55,10 +55,16 @@ func (k *checker) knowledge(at Path, e *Knowledge) {
 	}
 }
 
+// IsControl reports whether r is an ASCII control character that has no place in an entry.
+func IsControl(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\f\r", r) }
+
 func (k *checker) body(at Path, body string) {
 	if strings.TrimSpace(body) == "" {
 		k.errorf(at, "the entry has no text; write some, or remove the file")
 		return
+	}
+	if strings.ContainsFunc(body, IsControl) {
+		k.errorf(at, "the entry has an invisible control character; remove it")
 	}
 	onLine := func(line int, check func()) {
 		from := len(k.problems)

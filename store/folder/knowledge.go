@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"lotse/store/catalog"
 )
 
@@ -123,6 +125,6 @@ func skipBlank(lines []string, from int) int {
 
 // trimBody keeps the first line's indentation, which Markdown gives a meaning.
 func trimBody(body string) string {
-	lines := strings.SplitAfter(body, "\n")
+	lines := strings.SplitAfter(norm.NFC.String(body), "\n")
 	return strings.TrimRight(strings.Join(lines[skipBlank(lines, 0):], ""), " \t\n")
 }

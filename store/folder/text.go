@@ -9,7 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
+
+	"lotse/store/catalog"
 )
 
 // Limits on a folder.
@@ -22,7 +23,8 @@ const (
 	MaxFiles = 10_000
 )
 
-// text returns a file as NFC UTF-8 with plain line feeds.
+// text returns a file as UTF-8 with plain line feeds. Accents are composed later, value by
+// value, since one could otherwise join the letter of a YAML escape such as \n.
 func (r *reader) text(file string) (string, bool) {
 	data, ok := r.bytes(file)
 	if !ok {
@@ -35,8 +37,13 @@ func (r *reader) text(file string) (string, bool) {
 	}
 	text := clean(string(data))
 	for i, line := range strings.Split(text, "\n") {
-		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+		// Text in UTF-16 without its mark has a zero in every other byte.
+		if !utf8.ValidString(line) || (i == 0 && strings.Contains(line, "\x00")) {
 			r.errorf(place{file, i + 1}, "this is not UTF-8 text, nor UTF-16 with a byte order mark; save the file as UTF-8")
+			return "", false
+		}
+		if j := strings.IndexFunc(line, catalog.IsControl); j >= 0 {
+			r.errorf(place{file, i + 1}, "this line has the invisible control character %U; remove it", line[j])
 			return "", false
 		}
 	}
@@ -44,7 +51,7 @@ func (r *reader) text(file string) (string, bool) {
 }
 
 func clean(text string) string {
-	return norm.NFC.String(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(text))
+	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(text)
 }
 
 func (r *reader) bytes(file string) ([]byte, bool) {

@@ -14,14 +14,17 @@ func (r *reader) expandVariables() {
 	d, at := &r.c.Domain, catalog.Path(catalog.KindDomain).Key("origins")
 	if slices.ContainsFunc(d.Origins, hasVariable) {
 		d.OriginsWritten, d.Origins = d.Origins, nil
+		failed := false
 		for i, written := range d.OriginsWritten {
 			// An origin that only some deployments have is written ${NAME:-}.
-			if origin, ok := r.expand(at.Index(i), written); ok && (origin != "" || written == "") {
+			origin, ok := r.expand(at.Index(i), written)
+			if failed = failed || !ok; ok && (origin != "" || written == "") {
 				r.places[at.Index(len(d.Origins))] = r.places[at.Index(i)]
 				d.Origins = append(d.Origins, origin)
-			} else if !ok {
-				r.reported[at] = len(d.OriginsWritten) == 1
 			}
+		}
+		if failed && d.Origins == nil {
+			r.reported[at] = true
 		}
 	}
 	for i, tool := range r.c.Tools {

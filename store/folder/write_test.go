@@ -36,7 +36,7 @@ func mustWrite(t fataler, dir string, c *catalog.Catalog) files {
 func awkward() *rapid.Generator[string] {
 	part := rapid.OneOf(rapid.StringN(0, 4, -1), rapid.SampledFrom([]string{
 		" ", "\n", "\t", "\r\n", "---", "...", "#", ": ", "- ", "'", `"`, "\\", "null", "~", "no", "007", "1e3", "1e999", "<<", "*a", "&a", "!",
-		"|", ">", "[", "]", ",", "%", "2030-01-01", "word", "u\u0308", "\u0085", "\u2028", "\ufeff", "\u00a0",
+		"|", ">", "[", "]", ",", "%", "2030-01-01", "word", "u\u0308", "\u0301", "\u0085", "\u2028", "\ufeff", "\u00a0",
 	}))
 	return rapid.Map(rapid.SliceOfN(part, 0, 5), func(parts []string) string { return strings.Join(parts, "") })
 }
@@ -47,7 +47,18 @@ func TestExportApplyExportIsIdentical(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	first, second, sample := t.TempDir(), t.TempDir(), tracker(t, nil)
+	sample := tracker(t, nil)
+	export := func(t fataler, c *catalog.Catalog) files {
+		rendered, err := render(c.WithDefaults())
+		if err != nil {
+			t.Fatal(err)
+		}
+		all := files{}
+		for name, data := range rendered {
+			all[name] = string(data)
+		}
+		return all
+	}
 	rapid.Check(t, func(rt *rapid.T) {
 		text := func() string { return awkward().Draw(rt, "text") }
 		c := mustRead(rt, sample, nil)
@@ -60,19 +71,19 @@ func TestExportApplyExportIsIdentical(t *testing.T) {
 		c.Tools[0].RuntimeSpec.Query = map[string]string{text(): text()}
 		c.Tools[0].RuntimeSpec.Body, _ = json.Marshal(map[string]any{"q": "{query}", "list": []any{text(), 1_000_000, 0.5, true, nil, struct{}{}}})
 		c.Knowledge[0].Title = text()
-		c.Knowledge[0].Translations["de"] = catalog.Translation{Body: strings.ReplaceAll(text()+"x"+text(), "\x00", "")}
+		c.Knowledge[0].Translations["de"] = catalog.Translation{Body: text() + "x" + text()}
 		if c.Validate().Err() != nil {
 			rt.Skip()
 		}
-		exported := mustWrite(rt, first, c)
-		if _, err := s.Apply(account.CommandLine(), mustRead(rt, os.DirFS(first), nil), store.ApplyOptions{}); err != nil {
+		exported := export(rt, c)
+		if _, err := s.Apply(account.CommandLine(), mustRead(rt, mapFS(exported), nil), store.ApplyOptions{}); err != nil {
 			rt.Fatal(err)
 		}
 		stored, err := s.Catalog(account.CommandLine(), "tracker")
 		if err != nil {
 			rt.Fatal(err)
 		}
-		again := mustWrite(rt, second, stored)
+		again := export(rt, stored)
 		for name := range exported {
 			if exported[name] != again[name] || len(exported) != len(again) {
 				rt.Fatalf("%s was\n%q\nand is\n%q", name, exported[name], again[name])

@@ -244,7 +244,7 @@ func (d decoder) data(n *yaml.Node, at catalog.Path) any {
 		}
 		members := map[string]any{}
 		for _, p := range d.pairs(n, at) {
-			members[p.key.Value] = d.data(p.value, at)
+			members[norm.NFC.String(p.key.Value)] = d.data(p.value, at)
 		}
 		return members
 	}
@@ -254,5 +254,5 @@ func (d decoder) data(n *yaml.Node, at catalog.Path) any {
 	if isNull(n) {
 		return nil
 	}
-	return n.Value
+	return norm.NFC.String(n.Value)
 }

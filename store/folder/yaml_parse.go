@@ -84,6 +84,10 @@ func explain(text string, err error) *syntaxError {
 	switch {
 	case strings.Contains(line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))], "\t"), strings.HasPrefix(line, "\u00a0"):
 		remedy = "indent with ordinary spaces, not tabs or no-break spaces"
+	case strings.Contains(line, ":\u00a0"), i > 0 && strings.Contains(lines[i-1], ":\u00a0"):
+		remedy = "the space after a colon, here or just above, is a no-break space; type an ordinary one"
+	case strings.HasPrefix(line, "```"):
+		remedy = "remove the Markdown fence around it"
 	case bareToken.MatchString(line):
 		remedy = "put a text that begins with {{ in quotes"
 	case flowVariable.MatchString(line) && strings.Contains(line, "${"):
