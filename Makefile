@@ -15,7 +15,7 @@ REAL    := go test -count=1 -p 1 -run '^TestReal' ./agent/...
 	check-imports test-go test-browser test-model compat bench eval help $(SETUP)
 
 build: ## Build ./lotse, static
-	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X lotse/ui/cli.version=$(VERSION)' -o lotse .
+	CGO_ENABLED=0 go build -ldflags '-s -w -X lotse/ui/cli.version=$(VERSION)' -o lotse .
 
 demo: build $(SETUP) ## Set up Ollama and a model, and run the demo [MODEL=NAME|none] [ARGS=flags]
 	@exec $(SETUP) demo --model '$(MODEL)' ./lotse demo $(ARGS)
@@ -52,7 +52,7 @@ check-bundle: $(MODULES) $(SETUP) ## Whether the committed bundles match their s
 test-go: ## Go tests, with the race detector
 	go test -race -skip '^TestReal' ./...
 
-test-browser: build $(MODULES) $(SETUP) ## Playwright, in Chromium
+test-browser: $(MODULES) $(SETUP) ## Playwright, in Chromium
 	$(SETUP) chromium $(NPM) test
 
 test-model: $(SETUP) ## The TestReal tests, on Ollama 0.24
