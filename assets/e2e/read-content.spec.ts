@@ -73,6 +73,13 @@ test("get_visible_text pages a long table, with its header on each page and no r
   expect(seen).toEqual(rows);
 });
 
+test("a cell with only a picture is read by the picture's name", async ({ host }) => {
+  await host.show(
+    '<table><tr><th>User<th>Active<tr><td>ann<td><svg class="icon-check" width="9" height="9"></svg></table>',
+  );
+  expect(await host.text("get_visible_text")).toBe("User | Active\nann | check icon");
+});
+
 test("wait_for ends when the text or element appears", async ({ host, page }) => {
   await host.open("desk");
   const texts = await page.evaluate(async () => {

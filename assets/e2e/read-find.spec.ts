@@ -73,6 +73,12 @@ test("of many twins, five are given, those in view first", async ({ host, page }
   expect(text).toContain("95 more match.");
 });
 
+test("an action in a row comes before the row's own link", async ({ host }) => {
+  const rows = [7, 8].map((i) => `<tr><td><a href="/${i}">Case ${i}</a><td><button>Delete</button>`);
+  await host.show(`<table><tr><th>Name<th>Action${rows.join("")}</table>`);
+  expect((await host.find("Where do I delete case 8?"))[0]?.label).toBe("Delete in row Case 8");
+});
+
 test("a selector is checked against what is visible", async ({ host }) => {
   expect(await host.text("find_elements", { selector: "#tools button:has(.fa-print)" })).toContain(
     'button "print icon"',

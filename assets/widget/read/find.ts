@@ -106,6 +106,7 @@ function aliasOf(survey: Survey, { kind, alias, box }: Item): string | undefined
 }
 
 function contextOf(survey: Survey, item: Item): string {
-  const row = item.row ? survey.text(item.row).slice(0, 300) : "";
-  return `${item.label} ${row} ${item.section?.name ?? ""} ${survey.zoneOf(item.box)?.name ?? ""}`;
+  // The row's other buttons are no context: "delete Müller" does not mean the link "Müller".
+  const row = item.row ? rawText(item.row, (box) => box.role === "button").slice(0, 300) : "";
+  return `${item.label} ${survey.guard.clean(row)}  ${item.section?.name ?? ""} ${survey.zoneOf(item.box)?.name ?? ""}`;
 }

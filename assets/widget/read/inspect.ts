@@ -8,7 +8,7 @@ import { foldedControls } from "./folded";
 import { byHandle, toElement } from "./handles";
 import { byLabel } from "./lookup";
 import { isField } from "./roles";
-import { partsOf } from "./rows";
+
 import { Refusal, safeURL } from "./secrets";
 import { mention, whereIs } from "./state";
 import { brackets, clip, quote, some } from "./strings";
@@ -52,24 +52,9 @@ function describe(survey: Survey, item: Item): Reading {
   );
   add("Help", clip(guard.clean(help ?? ""), 300));
   add("Under heading", item.section?.name ?? "");
-  if (item.row)
-    add(
-      "Row",
-      clip(
-        partsOf(item.row)
-          .map((part) => guard.clean(part))
-          .filter(Boolean)
-          .join(" | "),
-        300,
-      ),
-    );
-  add(
-    "Opens",
-    some(
-      foldedControls(survey).flatMap(({ opener, name }) => (opener === item ? quote(name) : [])),
-      15,
-    ),
-  );
+  if (item.row) add("Row", clip(survey.rowParts(item.row).filter(Boolean).join(" | "), 300));
+  const opens = foldedControls(survey).flatMap(({ opener, name }) => (opener === item ? quote(name) : []));
+  add("Opens", some(opens, 15));
   add("Has", some(inner.map(mention), 20));
   if (!inner.length && !isField(item.role) && item.name !== survey.tidy(survey.text(box), 400))
     add("Text", clip(survey.text(box), 400));

@@ -137,7 +137,7 @@ export class Names {
   }
 
   /** Icon sets spell the picture's name in a class, an attribute or a file name. */
-  private icon(el: Element): string {
+  icon(el: Element): string {
     const inner = [...childrenOf(el)].filter(isElement).flatMap((child) => [child, ...child.querySelectorAll("*")]);
     for (const part of [...inner.slice(0, 8), el]) {
       if (lineage(part).some(this.barred)) continue;

@@ -1,11 +1,11 @@
 // get_page_outline: how it is written.
 
 import { currentBanners } from "./banners";
-import { cellsOf, partsOf, type Rows } from "./rows";
+import type { Rows } from "./rows";
 import { nounFor, statesOf } from "./state";
 import { brackets, clip, count, groupBy, plural, quote, tokens } from "./strings";
 import type { Item, Survey } from "./survey";
-import { type Box, rawText, within } from "./tree";
+import { type Box, within } from "./tree";
 
 export interface Selection {
   /** The dialog that puts the rest of the page out of reach. */
@@ -111,16 +111,16 @@ class Writer {
 
   private list({ box, table, header, rows }: Rows, items: Item[], name = ""): string[] {
     const cells = (parts: string[]) => {
-      const texts = parts.map((part) => clip(this.survey.guard.clean(part), 40));
+      const texts = parts.map((part) => clip(part, 40));
       return clip(texts.join(" | ").replace(/^[\s|]+|[\s|]+$/g, ""), 140);
     };
     // A virtual list states how many rows it has, rendered or not.
     const stated = Number(box.el.getAttribute("aria-rowcount")) - Number(!!header) || 0;
-    const columns = header ? `: ${cells(cellsOf(header).map((cell) => rawText(cell)))}` : "";
+    const columns = header ? `: ${cells(this.survey.rowParts(header))}` : "";
     const controls = items.filter((item) => item.row && item.row === rows[0]);
     return [
       `${table ? "Table" : "List"}${name} of ${count(Math.max(stated, rows.length), "row")}${columns}`,
-      ...rows.slice(0, SAMPLE_ROWS).map((row, i) => `Row ${i + 1}: ${cells(partsOf(row))}`),
+      ...rows.slice(0, SAMPLE_ROWS).map((row, i) => `Row ${i + 1}: ${cells(this.survey.rowParts(row))}`),
       controls.length ? `Row 1 has ${this.byNoun(controls)}` : "",
     ];
   }

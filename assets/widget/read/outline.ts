@@ -10,7 +10,9 @@ import { groupBy, tokens } from "./strings";
 import type { Item, Survey } from "./survey";
 import { type Box, closest, within } from "./tree";
 
-/** What is out of view is added only up to this many tokens. */
+/** The footer and the tail of a long toolbar are added only up to this many tokens. */
+const MINOR_TOKENS = 260;
+/** What is out of view is added up to this many. */
 const USUAL_TOKENS = 350;
 /** What is in view is added up to this many. */
 const VIEW_TOKENS = 600;
@@ -60,7 +62,8 @@ function select(survey: Survey): Selection {
   let spent = tokens(writeOutline(survey, selection).text);
   for (const { item, tier } of ranked) {
     const cost = tokens(item.label) + 3;
-    if (spent + cost > (tier <= Tier.link ? VIEW_TOKENS : USUAL_TOKENS)) continue;
+    const limit = tier <= Tier.link ? VIEW_TOKENS : tier < Tier.minor ? USUAL_TOKENS : MINOR_TOKENS;
+    if (spent + cost > limit) continue;
     selection.chosen.push(item);
     spent += cost;
   }

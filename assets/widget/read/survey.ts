@@ -5,7 +5,7 @@ import { inferDialogs, isDialog } from "./dialogs";
 import { attr, queryAll } from "./dom";
 import { assignLabels } from "./labels";
 import { isControl, isField, nounOf, roleOf } from "./roles";
-import { findRows, type Rows, titleOf } from "./rows";
+import { cellsOf, findRows, partsOf, type Rows, titleOf } from "./rows";
 import { Guard } from "./secrets";
 import { clip, unquoted } from "./strings";
 import { type Box, buildTree, closest, outermost, rawText, type Tree } from "./tree";
@@ -116,6 +116,14 @@ export class Survey {
     return this.guard.clean(rawText(box, skip));
   }
 
+  /** A row's texts. A cell with only a picture, such as a tick, is given the picture's name. */
+  rowParts(row: Box): string[] {
+    const cells = cellsOf(row);
+    const picture = (cell: Box | undefined) =>
+      cell && !cell.controls ? this.guard.names.content(cell.el) || this.guard.names.icon(cell.el) : "";
+    return partsOf(row).map((part, i) => this.guard.clean(part.trim() || picture(cells[i])));
+  }
+
   rowTitle(row: Box | undefined): string {
     if (!row) return "";
     const title = this.titles.get(row) ?? this.tidy(titleOf(row), 40);
@@ -137,9 +145,11 @@ export class Survey {
       if (!box.shown) continue;
       const { el, role } = box;
       if (LANDMARKS.has(role) || tables.has(box)) this.addLandmark(box);
-      const heading = role === "heading" || el.localName === "legend";
+      const heading = (role === "heading" || el.localName === "legend") && !closest(box, (at) => isControl(at.role));
       if (!heading && (!isControl(role) || wrapsControl(box))) continue;
-      const own = heading ? rawText(box, (at) => at.role === "button" || isField(at.role)).trim() : "";
+      const own = heading
+        ? rawText(box, (at) => at.role === "button" || isField(at.role) || (at.block && at.controls)).trim()
+        : "";
       const name = this.tidy(heading ? own || names.content(el) : names.control(el, role));
       // A shape under a hand cursor is usually a part of some other control.
       if (!name && (heading || !isControl(roleOf(el)))) continue;

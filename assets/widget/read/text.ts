@@ -7,7 +7,7 @@ import { toElement } from "./handles";
 import { byLabel } from "./lookup";
 import { blindSpots } from "./outline-text";
 import { holdsValue, isControl } from "./roles";
-import { cellsOf, partsOf } from "./rows";
+import { cellsOf } from "./rows";
 import { Refusal } from "./secrets";
 import { clip, quote, some, tokens } from "./strings";
 import type { Item, Survey } from "./survey";
@@ -54,10 +54,13 @@ const levelOf = ({ el }: Box): number =>
 
 function linesOf(survey: Survey, region: Item | undefined): Line[] {
   const lines: Line[] = [];
-  const rowText = (row: Box) =>
-    cellsOf(row)
-      .map((cell) => survey.text(cell) || valuesIn(cell))
+  const rowText = (row: Box) => {
+    const cells = cellsOf(row);
+    return survey
+      .rowParts(row)
+      .map((part, i) => part || valuesIn(cells[i] ?? row))
       .join(" | ");
+  };
   const valuesIn = (box: Box): string => {
     const item = survey.itemAt(box);
     if (item && holdsValue(item.role)) return describeValue(survey, item);
@@ -104,7 +107,7 @@ function linesOf(survey: Survey, region: Item | undefined): Line[] {
       for (const row of table.rows) push(rowText(row), "", header);
     } else if (records.has(box)) {
       flush();
-      push(partsOf(box).join(" | "), "- ");
+      push(rowText(box), "- ");
     } else {
       const gap = box.block || isControl(box.role) ? " " : "";
       broken ||= box.block;
