@@ -17,6 +17,7 @@ type Checker struct {
 	others   []string
 	other    *passage // others, read when first needed
 	subject  []term   // of the sentences so far
+	general  []term   // see isGeneral
 	leadIn   *statement
 	cited    map[int]bool
 }
@@ -27,6 +28,7 @@ func New(s Sources) *Checker {
 	for i, p := range s.Passages {
 		c.passages = append(c.passages, c.readPassage(i, p, c.language))
 	}
+	c.general = c.read("cost, duration, deadline, size, amount, time", english).terms
 	c.asked = c.readQuestion(s.Question, s.Earlier)
 	return c
 }

@@ -73,12 +73,20 @@ func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
 	if len(e.units) == 0 {
 		return e
 	}
-	total := 0.0
+	total, spare := 0.0, c.spareWords(cl, e.units[0])
+	missed := make([]float64, len(cl.weighed))
 	clauseTotal, clauseHeld := make([]float64, len(cl.clauses)), make([]float64, len(cl.clauses))
 	for i, t := range cl.weighed {
 		weight := t.weight
+		if slices.ContainsFunc(cl.figures, func(f figure) bool { return f.Start <= t.Start && t.End <= f.End && stated(&f, figures) }) {
+			held[i] = 1 // the "year" of "a year"
+		}
 		if held[i] == 0 {
 			weight = c.missedWeight(t, passages[0])
+			if spare > 0 && weight > weightLight {
+				weight, spare = weightLight, spare-1
+			}
+			missed[i] = weight
 		}
 		e.gain, total = e.gain+weight*held[i], total+weight
 		if !cl.bare && weight > weightLight && !c.named(t.word, c.asked.terms) {
@@ -92,7 +100,7 @@ func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
 		switch f := &cl.figures[i]; {
 		case stated(f, figures):
 			if !f.soft || f.dimension != plainNumber {
-				e.gain, total, e.figured = e.gain+weightFigure, total+weightFigure, e.figured || !f.soft
+				e.gain, total, e.figured = e.gain+weightFigure, total+weightFigure, e.figured || !f.soft || f.dimension != plainNumber && len(cl.figures) == 1
 				clauseHeld[f.clause] += weightFigure
 			}
 		case stated(f, c.asked.given) && !f.soft:
@@ -114,9 +122,19 @@ func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
 	if e.score >= markedBar-figureBonus {
 		c.judgeSubject(cl, e)
 		c.judgePolarity(cl, e)
-		e.lacking = e.lacking || c.onlyEchoes(cl, e, held) || c.namesStranger(cl, e)
+		e.lacking = e.lacking || c.onlyEchoes(cl, e, held, missed) || c.namesStranger(cl, e)
 	}
 	return e
+}
+
+// spareWords counts the unknown words of a foreign unit that the claim does not
+// match. Each may be the translation of a word that seems to be missing.
+func (c *Checker) spareWords(cl *claim, u *unit) int {
+	n := 0
+	for _, t := range u.written() {
+		n += count(u.language != cl.language && !t.known() && c.found(t.word, cl.terms) == 0)
+	}
+	return min(n, 2)
 }
 
 // missedWeight is what it costs that p lacks t. Across languages the word may
@@ -193,8 +211,8 @@ func (c *Checker) pickUnits(cl *claim, e *evidence, units []*unit) []float64 {
 }
 
 // onlyEchoes is true of "Yes, you can <the question's words>" when the passage lacks part of them.
-func (c *Checker) onlyEchoes(cl *claim, e *evidence, held []float64) bool {
-	if e.figured || e.applied {
+func (c *Checker) onlyEchoes(cl *claim, e *evidence, held, misses []float64) bool {
+	if e.figured || e.applied || cl.denies() && e.units[0].denies() {
 		return false
 	}
 	own, missed := 0.0, 0.0
@@ -204,8 +222,11 @@ func (c *Checker) onlyEchoes(cl *claim, e *evidence, held []float64) bool {
 		case !echoed:
 			own += t.weight * held[i]
 		case held[i] == 0:
-			missed += c.missedWeight(t, e.passages[0])
+			missed += misses[i]
 		}
+	}
+	if c.asked.polar && missed >= weightAction && cl.answer >= 0 && e.score < 0.75 {
+		return true
 	}
 	return own < 0.7 && (e.score < echoBar || missed >= weightUnknown && c.asked.polar)
 }

@@ -18,6 +18,9 @@ const (
 	code        dimension = "code"
 )
 
+// hour is in seconds. Written "h" or "horas", it may also be a time of day.
+const hour = 3600
+
 // A figure is an amount, time, date or code.
 type figure struct {
 	Span
@@ -52,6 +55,9 @@ func (f *figure) statedBy(source *figure) bool {
 	case f.dimension == source.dimension:
 		return (f.name == source.name || f.name == "" || source.name == "") &&
 			slices.ContainsFunc(f.written, func(w float64) bool { return source.hasValue(w*f.factor, source.factor) })
+	case f.dimension == duration && f.factor == hour && source.dimension == clock && f.name == "h",
+		f.dimension == clock && source.factor == hour && source.name == "h":
+		return slices.ContainsFunc(f.written, func(w float64) bool { return source.hasValue(w, 1) })
 	case f.dimension == plainNumber && source.dimension == date:
 		return f.counts == nil && f.hasValue(float64(source.date[0]), 1) || source.date[2] > 0 && f.hasValue(float64(source.date[2]), 1)
 	case f.dimension == plainNumber && source.dimension == code:

@@ -276,6 +276,12 @@ func (r figureReader) measureAt(i int) (m measure, end int) {
 	if m, ok := r.measures[r.text(i)]; ok {
 		return m, i + 1
 	}
+	// "Fehltage" are days.
+	for _, unit := range [...]string{"tage", "tagen", "stunden", "wochen", "monate", "monaten", "jahre", "jahren"} {
+		if r.language == german && strings.HasSuffix(r.text(i), unit) {
+			return r.measures[unit], i + 1
+		}
+	}
 	return m, 0
 }
 

@@ -16,10 +16,21 @@ type pairing struct {
 // judgePolarity looks for a dropped or added negation, an antonym, and a yes or no that the passage belies.
 func (c *Checker) judgePolarity(cl *claim, e *evidence) {
 	if !cl.bare && !e.applied {
+		pairs := make([]pairing, len(cl.clauses))
 		for i := range cl.clauses {
-			if p, found := c.pair(cl.statement, i, e); found && p.opposed && !p.hedged {
-				e.contradicted = true
+			if p, found := c.pair(cl.statement, i, e); found {
+				pairs[i] = p
 			}
+		}
+		for i, p := range pairs {
+			// The claim may spread one negated clause over two.
+			spread := false
+			for j, other := range cl.clauses {
+				spread = spread || j != i && other.nots > 0 && cl.clauses[i].nots == 0 && (pairs[j].unit == nil || pairs[j].unit == p.unit && pairs[j].clause == p.clause)
+			}
+			// After a "No" the claim may put the passage's negation in words that we do not know as one.
+			answered := cl.answer < 0 && p.unit != nil && p.unit.denies() && !cl.denies()
+			e.contradicted = e.contradicted || p.opposed && !p.hedged && !spread && !answered
 		}
 	}
 	if cl.answer != 0 && c.asked.polar {
@@ -100,7 +111,10 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 			if likeness < 0 && !c.named(match.word, said) {
 				flips = 1
 			}
-			saidDenied, thereDenied = saidDenied || t.denied, thereDenied || match.denied
+			// A word that the claim has itself, elsewhere, is no counterpart of a mere synonym.
+			if likeness == 1 || c.found(match.word, s.written()) < 1 {
+				saidDenied, thereDenied = saidDenied || t.denied, thereDenied || match.denied
+			}
 		case c.found(t.word, u.terms) > 0:
 			inUnit += t.weight
 		case c.found(t.word, u.context) > 0:
@@ -114,15 +128,18 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 	}
 	boundsDiffer := false
 	for _, f := range s.figures {
+		if f.clause != i || f.soft {
+			continue
+		}
+		total += weightFigure
 		for _, g := range u.figures {
-			if f.clause == i && !f.soft && f.statedBy(&g) {
-				total += weightFigure
+			if f.statedBy(&g) || stated(&f, c.asked.given) && g.bound != 0 && c.comparable(&f, &g) && float64(g.bound)*(g.value()-f.value()) >= 0 {
 				if g.clause == j {
 					p.shared += weightFigure
 				} else {
 					inUnit += weightFigure
 				}
-				boundsDiffer = boundsDiffer || f.bound*g.bound < 0
+				boundsDiffer = boundsDiffer || f.bound*g.bound < 0 && f.statedBy(&g)
 				break
 			}
 		}
@@ -140,7 +157,11 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 	}
 	looseSaid := slices.ContainsFunc(said, func(t term) bool { return t.denied && c.found(t.word, there) == 0 })
 	p.cover = (p.shared + inUnit + inContext) / total
-	p.fit = (p.shared + 0.6*inUnit + 0.5*inContext) / (total + 0.15*unsaid)
+	borrowed := 0.45
+	if k := slices.IndexFunc(there, func(t term) bool { return t.weight > weightLight }); j > 0 && k >= 0 && c.found(there[k].word, said) > 0 && c.found(there[k].word, inClause(u.terms, 0)) == 0 {
+		borrowed = 0.95 // the clause has no other subject than the one before it
+	}
+	p.fit = (p.shared + borrowed*inUnit + 0.5*inContext) / (total + 0.15*unsaid)
 
 	saidNots, thereNots := mine.nots+count(saidDenied), theirs.nots+count(thereDenied)
 	p.opposed = (saidNots+thereNots+int(flips))%2 == 1
@@ -149,6 +170,8 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 		// "Up to 2 m needs none" and "over 2 m needs one" agree; one change alone does not.
 		p.opposed = !p.opposed && flips == 0 && p.cover >= 0.85 && !looseSaid && !looseThere || p.opposed && flips == 1 && saidNots == thereNots
 	case !p.opposed:
+		// "Anyone may" for "only managers may".
+		p.opposed = mine.universal && theirs.restricted && !theirs.universal && !s.has(roleOnly|roleIf) && saidNots == 0 && p.cover >= 0.9 && unsaid >= weightAction
 	case looseSaid && thereNots > 0 || looseThere && saidNots > 0:
 		p.hedged = true
 	case saidNots > 1 || thereNots > 1:
@@ -169,10 +192,12 @@ func (c *Checker) worded(s *statement, i int, u *unit, j int, claimDenies, anton
 		denier, at, other = u.statement, j, s
 	}
 	bounded := func(s *statement) bool {
-		return slices.ContainsFunc(s.figures, func(f figure) bool { return f.bound != 0 })
+		return slices.ContainsFunc(s.figures, func(f figure) bool { return f.bound != 0 || stated(&f, c.asked.given) && !stated(&f, u.figures) })
 	}
 	switch {
-	case other.has(roleOnly) && !denier.has(roleOnly), denier.has(roleOnly) && !other.has(roleOnly) && other.has(roleIf|roleUpper|roleLower):
+	case c.deniesOtherWord(denier, at, other):
+		return true
+	case other.has(roleOnly) && (!denier.clauses[at].restricted || denier.has(roleIf)), denier.has(roleOnly) && !other.has(roleOnly) && other.has(roleIf|roleUpper|roleLower):
 		return true
 	case denier.clauses[at].conditional != other.has(roleIf) && denier.clauses[at].conditional:
 		return true // "if you do not pay, …" for "you must pay"
@@ -184,12 +209,30 @@ func (c *Checker) worded(s *statement, i int, u *unit, j int, claimDenies, anton
 	return false
 }
 
+// deniesOtherWord is true of "cannot be edited" beside "is locked": what the one
+// denies the other does not say, and it has a word of its own in that place.
+func (c *Checker) deniesOtherWord(denier *statement, clause int, other *statement) bool {
+	terms := inClause(denier.written(), clause)
+	at := slices.IndexFunc(terms, func(t term) bool {
+		return t.weight > weightLight && slices.ContainsFunc(denier.tokens[max(0, t.token-5):t.token], func(k token) bool { return k.role&roleNot != 0 })
+	})
+	if at < 0 || c.found(terms[at].word, other.terms) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(other.written(), func(t term) bool {
+		return t.weight > weightLight && t.weight < weightThing && c.found(t.word, denier.terms) == 0
+	})
+}
+
 // counterpart prefers the same word to its opposite, and the same polarity to another.
 func (c *Checker) counterpart(t term, terms []term) (match *term, likeness float64) {
 	rank := 0.0
 	for i := range terms {
 		l := c.likeness(t.word, terms[i].word)
 		r := max(l, -l/2)
+		if terms[i].implied {
+			r /= 2
+		}
 		if r > 0 && terms[i].denied == t.denied && !terms[i].implied {
 			r += 0.1
 		}

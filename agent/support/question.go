@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// bearingBar is the least Bearing of a passage that may be cited.
-const bearingBar = 0.2
-
 type question struct {
 	*statement
 	text      string
@@ -102,30 +99,6 @@ func (c *Checker) Bearing(passage int) float64 {
 		return 0
 	}
 	return c.asked.bearings[passage]
-}
-
-// bears reports whether evidence for a claim has to do with the question.
-func (c *Checker) bears(cl *claim, e *evidence) bool {
-	q := c.asked
-	if substance(q.weighed) == 0 {
-		return true // "Tell me more" has no subject to miss
-	}
-	bearing := 0.0
-	for _, p := range e.passages {
-		if c.cited[p.index] {
-			return true
-		}
-		bearing = max(bearing, q.bearings[p.index])
-	}
-	// An answer may correct the question: "Can I pay in cash?" "No, only by card."
-	corrects := cl.answer < 0 || q.polar && (cl.denies() || cl.has(roleOnly))
-	if !corrects && (c.swapped(q.written(), nil, e) >= 0 || c.swapped(q.inherited, q.terms, e) >= 0) {
-		return false
-	}
-	if len(c.cited) > 0 {
-		return bearing >= bearingBar/2
-	}
-	return bearing >= bearingBar && bearing >= 0.45*slices.Max(q.bearings)
 }
 
 // Uncovered lists the question's subject words, as typed, that no source mentions in any form or language.

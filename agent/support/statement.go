@@ -126,7 +126,7 @@ func (s *statement) breaksAt(i, nextFigure, firstTerm int) bool {
 	if hasFigure && nextFigure < len(s.figures) {
 		return len(ahead) > 1 && (!ahead[0].figure || !s.tokens[i-1].figure)
 	}
-	return slices.ContainsFunc(ahead, func(t token) bool { return t.role&roleNot != 0 }) && len(s.terms)-firstTerm > 1 ||
+	return slices.ContainsFunc(ahead, func(t token) bool { return t.role&roleNot != 0 }) && len(s.terms) > firstTerm && i-s.terms[firstTerm].token > 2 ||
 		s.clauses[len(s.clauses)-1].nots > 0 && len(ahead) > 3 && ahead[0].role != 0 && t.text != "or" && t.text != "oder" && t.text != "o"
 }
 

@@ -7,6 +7,10 @@ func (c *Checker) judgeSubject(cl *claim, e *evidence) {
 	for i := range cl.figures {
 		if f := &cl.figures[i]; !f.soft && !stated(f, c.asked.given) && c.misplaced(cl, e, f) {
 			e.contradicted, e.misplaced = true, append(e.misplaced, f)
+		} else if borrowed, sure := c.borrows(inClause(cl.written(), f.clause), cl, e, f); sure {
+			e.contradicted, e.misplaced = true, append(e.misplaced, f)
+		} else if borrowed {
+			e.lacking = true
 		}
 	}
 	said := cl.written()
@@ -39,6 +43,9 @@ func (c *Checker) swapped(said, also []term, e *evidence) int {
 		if t.weight <= weightLight || t.denied || c.found(t.word, quoted) > 0 {
 			continue
 		}
+		if m, ok := c.measures[t.text]; ok && slices.ContainsFunc(u.figures, func(g figure) bool { return g.factor == m.factor }) {
+			continue // "how many days" is answered by "3 days a week"
+		}
 		elsewhere := c.found(t.word, e.terms) > 0
 		for _, terms := range [][]term{u.written(), u.context} {
 			for j, other := range terms {
@@ -60,11 +67,16 @@ func (c *Checker) samePlace(a []term, i int, b []term, j int) bool {
 		return false // one may translate the other
 	}
 	x, y := headOf(a, i), headOf(b, j)
-	return x != nil && y != nil && c.likeness(x, y) > 0 && c.named(a[i].word, c.asked.terms) != c.named(b[j].word, c.asked.terms)
+	return x != nil && y != nil && c.canBeThing(x) && c.canBeThing(y) && c.likeness(x, y) > 0 && c.named(a[i].word, c.asked.terms) != c.named(b[j].word, c.asked.terms)
 }
 
 func (c *Checker) isThing(w *word) bool {
 	return !w.known() && w.weight > weightLight || w.weight > weightAction
+}
+
+// canBeThing is also true of a word that is a verb as well, such as "permit".
+func (c *Checker) canBeThing(w *word) bool {
+	return c.isThing(w) || slices.ContainsFunc(w.senses, func(s sense) bool { return c.concepts[s.concept].weight == weightThing })
 }
 
 // headOf is the word that terms[i] qualifies: the next one, or in Spanish the one before.
@@ -77,126 +89,6 @@ func headOf(terms []term, i int) *word {
 		return nil
 	}
 	return terms[j].word
-}
-
-// A place is one occurrence of a figure in a passage.
-type place struct {
-	unit   *unit
-	figure *figure
-}
-
-// misplaced reports whether another figure of the sources fits the claim's subject better than f does.
-func (c *Checker) misplaced(cl *claim, e *evidence, f *figure) bool {
-	var own, rivals []place
-	for _, p := range c.passages {
-		for _, u := range p.units {
-			for i := range u.figures {
-				switch g := &u.figures[i]; {
-				case f.statedBy(g):
-					if slices.Contains(e.passages, p) {
-						own = append(own, place{u, g})
-					}
-				case !g.soft && c.comparable(f, g) && !slices.ContainsFunc(cl.figures, func(h figure) bool { return h.clause == f.clause && h.statedBy(g) }):
-					rivals = append(rivals, place{u, g})
-				}
-			}
-		}
-	}
-	if len(own) == 0 || len(rivals) == 0 {
-		return false
-	}
-	subjects := []subject{{inClause(cl.terms, f.clause), cl.figuresBeside(f, true)}, c.wider(cl, f)}
-	if cl.short || cl.item || cl.refersBack() {
-		subjects = append(subjects, subject{terms: c.subject}, subject{c.asked.written(), c.asked.figures}, subject{terms: c.asked.inherited})
-	}
-	return !slices.ContainsFunc(own, func(at place) bool {
-		return !slices.ContainsFunc(rivals, func(rival place) bool { return c.outdoes(rival, at, subjects) })
-	})
-}
-
-// A subject is what a figure is said of.
-type subject struct {
-	terms   []term
-	figures []figure
-}
-
-// figuresBeside are the other figures, of f's clause or of any.
-func (s *statement) figuresBeside(f *figure, sameClause bool) []figure {
-	return slices.DeleteFunc(slices.Clone(s.figures), func(g figure) bool {
-		return g.soft || g.Span == f.Span || g.clause != f.clause && (sameClause || g.dimension == f.dimension)
-	})
-}
-
-// wider is the claim without the clauses that have a figure like f of their own.
-func (c *Checker) wider(cl *claim, f *figure) subject {
-	return subject{slices.DeleteFunc(slices.Clone(cl.terms), func(t term) bool { return c.taken(cl.statement, t.clause, f) }), cl.figuresBeside(f, false)}
-}
-
-// taken reports whether a clause other than f's has a figure like it.
-func (c *Checker) taken(s *statement, clause int, f *figure) bool {
-	return clause != f.clause && slices.ContainsFunc(s.figures, func(g figure) bool { return g.clause == clause && !g.soft && c.comparable(f, &g) })
-}
-
-// outdoes lets the nearest subject that tells two places apart decide between them.
-func (c *Checker) outdoes(rival, own place, subjects []subject) bool {
-	margin := 0.6
-	if rival.unit.passage != own.unit.passage {
-		margin = 1.5
-	}
-	for _, s := range subjects {
-		forOwn, forRival := 0.0, 0.0
-		for _, t := range s.terms {
-			if !t.implied {
-				d := t.weight * (c.closeness(t.word, rival) - c.closeness(t.word, own))
-				forRival, forOwn = forRival+max(d, 0), forOwn+max(-d, 0)
-			}
-		}
-		for i := range s.figures {
-			d := weightFigure * (c.figureCloseness(&s.figures[i], rival) - c.figureCloseness(&s.figures[i], own))
-			forRival, forOwn = forRival+max(d, 0), forOwn+max(-d, 0)
-		}
-		if forRival >= margin+1.5*forOwn {
-			return true
-		}
-		if forOwn >= 0.6 {
-			return false
-		}
-	}
-	return false
-}
-
-// closeness is how near to a figure's place a word stands.
-func (c *Checker) closeness(w *word, at place) float64 {
-	best := 0.0
-	for _, t := range at.unit.terms {
-		switch {
-		case w.mask&t.mask == 0 || c.likeness(w, t.word) <= 0:
-		case t.clause == at.figure.clause:
-			return 1
-		case !c.taken(at.unit.statement, t.clause, at.figure):
-			best = 0.9
-		case !at.unit.row && t.clause < at.figure.clause:
-			best = max(best, 0.3) // "A costs 5, B 7" leaves out the second verb
-		}
-	}
-	switch u := at.unit; {
-	case best > 0:
-		return best
-	case c.named(w, u.context):
-		return 0.9
-	case !u.row && u.lead == nil && u.index > 0 && c.named(w, u.passage.units[u.index-1].terms):
-		return 0.35
-	}
-	return 0
-}
-
-func (c *Checker) figureCloseness(f *figure, at place) float64 {
-	for i := range at.unit.figures {
-		if g := &at.unit.figures[i]; f.statedBy(g) && !c.taken(at.unit.statement, g.clause, at.figure) {
-			return 1
-		}
-	}
-	return 0
 }
 
 // judgeUsersFigure judges a figure that only the question has: a rule may be
@@ -228,4 +120,62 @@ func (c *Checker) judgeUsersFigure(cl *claim, e *evidence, f *figure) {
 		e.lacking = true
 		e.contradicted = e.contradicted || len(alike) > 0
 	}
+}
+
+// borrows reports whether said gives figure f to a thing that the question asks
+// about, where the passage gives it to another: "a towel costs 15 euros" from
+// "a lost key costs 15 euros". It is sure when neither can translate the other unbeknown to us.
+func (c *Checker) borrows(said []term, cl *claim, e *evidence, f *figure) (borrowed, sure bool) {
+	at, found := e.placeOf(f)
+	if !found || f.soft || f.dimension == code || stated(f, c.asked.given) {
+		return false, false
+	}
+	u := at.unit
+	there := inClause(u.written(), at.figure.clause)
+	if u.row || !slices.ContainsFunc(there, func(t term) bool { return c.isThing(t.word) }) {
+		there = u.written()
+	}
+	owner := slices.IndexFunc(there, func(t term) bool { return c.isThing(t.word) && !c.isGeneral(t.word) && t.Start < at.figure.Start })
+	if owner < 0 || u.refersBack() || c.found(there[owner].word, cl.terms) > 0 || c.found(there[owner].word, c.asked.weighed) > 0 {
+		return false, false
+	}
+	anchored, elsewhere := false, false
+	for i, t := range said {
+		switch {
+		case !c.isThing(t.word) || c.isGeneral(t.word):
+		case c.found(t.word, u.written()) > 0:
+			anchored = true
+		case c.found(t.word, u.context) > 0:
+			anchored = anchored || !borrowed && !u.row
+		case c.found(t.word, u.terms) > 0 || !c.named(t.word, c.asked.terms):
+		case u.index > 0 && !u.row && c.named(t.word, u.passage.units[0].terms):
+			// The opening sentence sets the subject of the rest.
+		default:
+			borrowed, elsewhere = true, elsewhere || t.Start < f.Start && c.named(t.word, e.terms)
+			sure = sure || (t.known() && there[owner].known() || t.language == u.language) && (u.row || headOf(said, i) != nil || c.found(t.word, e.terms) > 0)
+		}
+	}
+	if anchored {
+		// Only the passage's own word for another of its subjects outweighs a shared one.
+		return elsewhere && there[owner].token <= 2, false
+	}
+	return borrowed, sure
+}
+
+// placeOf finds a figure in the units that carry the claim.
+func (e *evidence) placeOf(f *figure) (place, bool) {
+	for _, u := range e.units {
+		for i := range u.figures {
+			if f.statedBy(&u.figures[i]) {
+				return place{u, &u.figures[i]}, true
+			}
+		}
+	}
+	return place{}, false
+}
+
+// isGeneral is true of the words for what any figure is, such as "cost" and "duration".
+func (c *Checker) isGeneral(w *word) bool {
+	_, measure := c.measures[w.text]
+	return measure || c.named(w, c.general)
 }

@@ -122,17 +122,32 @@ func (s *statement) germanName(terms []term) []term {
 		if innerCapital(whole.raw) && len(whole.raw) <= 12 {
 			return slices.DeleteFunc(terms, func(other term) bool { return other.token != t.token })
 		}
-		if !t.known() && t.text == whole.text && len(replaced(t.text, "ung> ungen> heit> keit> keiten> schaft> tion> tionen> nis> nisse> tat> ien>")) == 0 {
+		if !t.known() && t.text == whole.text && !looksCommon(t.word) || t.text == whole.text && t.known() && theLexicon().lookUp(whole.lower(), german) == nil {
 			odd = append(odd, t)
 		}
 	}
 	if len(odd) >= 2 && odd[0].token > 0 && s.tokens[odd[0].token-1].role != 0 && odd[1].token == odd[0].token+1 && !s.afterArticle(odd[0].token) {
 		return odd
 	}
+	// A name stands after the noun that says what it is: "im Portal Nimbus".
+	if n := len(odd); n > 0 && odd[n-1].token == terms[len(terms)-1].token && odd[n-1].token > max(1, terms[0].token) && len(replaced(odd[n-1].text, "e> en> er> s>")) == 0 {
+		return odd[n-1:]
+	}
 	if len(terms) == 1 && len(odd) == 1 && odd[0].token > 0 && s.tokens[odd[0].token-1].text == "in" && len(replaced(odd[0].text, "burg> berg> stadt> dorf> heim> hausen> furt> bach> ingen> lin> chen>")) > 0 {
 		return odd
 	}
 	return nil
+}
+
+// looksCommon is true of a word with an ending that common nouns and adjectives have.
+func looksCommon(w *word) bool {
+	endings := [...]string{
+		"tion> sion> ment> ing> ity> ance> ence> al> ive> ure> ics> ry> cy> ship> ness> ism> ed> ic> ee> ist>",
+		"ung> ungen> heit> keit> keiten> schaft> tion> tionen> ni> nisse> tat> ien> ei>",
+		"cion> sion> cione> miento> dad> dade> ismo> ia> al> ale> ico> ica> ivo> iva> ado> ada> ario> aria> ura> ente> nte> aje> dor> dore>",
+		"",
+	}
+	return len(replaced(strings.TrimSuffix(w.text, "s"), endings[w.language])) > 0
 }
 
 func (s *statement) afterArticle(i int) bool {
@@ -141,22 +156,24 @@ func (s *statement) afterArticle(i int) bool {
 
 // strange reports whether a name has a word that the sources lack, and that no translation explains.
 func (c *Checker) strange(n name, sourced func(*word) bool) bool {
-	var held, missed, unknown int
+	var held, missed, unknown, common int
 	for _, t := range n.terms {
 		switch {
 		case sourced(t.word):
 			held++
 		case !t.known() || n.person:
-			unknown++
+			unknown, common = unknown+1, common+count(looksCommon(t.word))
 		case t.weight > weightLight:
 			missed++
 		}
 	}
 	l := n.terms[0].language
-	translated := slices.ContainsFunc(c.passages, func(p *passage) bool { return p.language != l })
+	translated := slices.ContainsFunc(c.passages, func(p *passage) bool {
+		return p.language != l && c.asked.bearings[p.index] >= 0.6*slices.Max(c.asked.bearings)
+	})
 	if translated && !n.person {
-		// The name of an office or a button is translated freely, and may be any word we do not know.
-		return held == 0 && (unknown > 0 || missed > 1)
+		// The name of an office or a button is translated freely, into common words that we may not know.
+		return unknown > common || held == 0 && unknown+missed > 1
 	}
 	return unknown > 0 || missed > 0 && (held > 0 || missed > 1 || !c.isCalendarWord(n.terms[0].word))
 }

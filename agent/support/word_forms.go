@@ -71,6 +71,11 @@ func germanBases(w string) []string {
 			bases = append(bases, plain)
 		}
 	}
+	for _, particle := range []string{"an", "ab", "ein", "aus", "nach", "weiter"} {
+		if rest, ok := strings.CutPrefix(w, particle); ok && len(rest) > 6 {
+			bases = append(bases, rest, strings.TrimPrefix(rest, "ge")) // "Anlieferung" is near enough to "Lieferung"
+		}
+	}
 	return bases
 }
 
@@ -78,7 +83,7 @@ func spanishBases(w string) []string {
 	forms := append([]string{w}, replaced(fold(w), "selo> sela> los> las> les> lo> la> le> se> te> me> nos> cion>ción mente> ces>z")...)
 	bases := slices.Clone(forms[1:])
 	for _, form := range forms {
-		bases = append(bases, replaced(form, "que>car quen>car gue>gar guen>gar ce>zar cen>zar zca>cer zcan>cer ye>ir yen>ir ya>ir ja>gir able>ar ables>ar")...)
+		bases = append(bases, replaced(form, "que>car quen>car gue>gar guen>gar ce>zar cen>zar zca>cer zcan>cer ye>ir yen>ir ya>ir ja>gir e>ir en>ir a>ar an>ar able>ar ables>ar")...)
 		for _, change := range [][2]string{{"ue", "o"}, {"ie", "e"}, {"i", "e"}} {
 			if i := strings.LastIndex(form[:max(0, len(form)-2)], change[0]); i > 0 {
 				bases = append(bases, form[:i]+change[1]+form[i+len(change[0]):])

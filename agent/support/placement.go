@@ -1,0 +1,137 @@
+package support
+
+import "slices"
+
+// A place is one occurrence of a figure in a passage.
+type place struct {
+	unit   *unit
+	figure *figure
+}
+
+// misplaced reports whether another figure of the sources fits the claim's subject better than f does.
+func (c *Checker) misplaced(cl *claim, e *evidence, f *figure) bool {
+	var own, rivals []place
+	for _, p := range c.passages {
+		for _, u := range p.units {
+			for i := range u.figures {
+				switch g := &u.figures[i]; {
+				case f.statedBy(g):
+					if slices.Contains(e.passages, p) {
+						own = append(own, place{u, g})
+					}
+				case !g.soft && c.comparable(f, g) && !slices.ContainsFunc(cl.figures, func(h figure) bool { return h.clause == f.clause && h.statedBy(g) }):
+					rivals = append(rivals, place{u, g})
+				}
+			}
+		}
+	}
+	if len(own) == 0 || len(rivals) == 0 {
+		return false
+	}
+	subjects := []subject{{inClause(cl.terms, f.clause), cl.figuresBeside(f, true)}, c.wider(cl, f)}
+	if cl.short || cl.item || cl.refersBack() {
+		subjects = append(subjects, subject{terms: c.subject}, subject{c.asked.written(), c.asked.figures}, subject{terms: c.asked.inherited})
+	}
+	return !slices.ContainsFunc(own, func(at place) bool {
+		return !slices.ContainsFunc(rivals, func(rival place) bool { return c.outdoes(rival, at, subjects) })
+	})
+}
+
+// A subject is what a figure is said of.
+type subject struct {
+	terms   []term
+	figures []figure
+}
+
+// figuresBeside are the other figures, of f's clause or of any.
+func (s *statement) figuresBeside(f *figure, sameClause bool) []figure {
+	return slices.DeleteFunc(slices.Clone(s.figures), func(g figure) bool {
+		return g.soft || g.Span == f.Span || g.clause != f.clause && (sameClause || g.dimension == f.dimension)
+	})
+}
+
+// wider is the claim without the clauses that have a figure like f of their own.
+func (c *Checker) wider(cl *claim, f *figure) subject {
+	return subject{slices.DeleteFunc(slices.Clone(cl.terms), func(t term) bool { return c.taken(cl.statement, t.clause, f) }), cl.figuresBeside(f, false)}
+}
+
+// taken reports whether a clause other than f's has a figure like it.
+func (c *Checker) taken(s *statement, clause int, f *figure) bool {
+	return clause != f.clause && slices.ContainsFunc(s.figures, func(g figure) bool { return g.clause == clause && !g.soft && c.comparable(f, &g) })
+}
+
+// outdoes lets the nearest subject that tells two places apart decide between them.
+func (c *Checker) outdoes(rival, own place, subjects []subject) bool {
+	margin := 0.6
+	if rival.unit.passage != own.unit.passage {
+		margin = 1.5
+	}
+	for _, s := range subjects {
+		forOwn, forRival := 0.0, 0.0
+		for _, t := range s.terms {
+			if !t.implied {
+				d := t.weight * (c.closeness(t.word, rival) - c.closeness(t.word, own))
+				forRival, forOwn = forRival+max(d, 0), forOwn+max(-d, 0)
+			}
+		}
+		for i := range s.figures {
+			d := weightFigure * (c.figureCloseness(&s.figures[i], rival) - c.figureCloseness(&s.figures[i], own))
+			forRival, forOwn = forRival+max(d, 0), forOwn+max(-d, 0)
+		}
+		if forRival >= margin+1.5*forOwn {
+			return true
+		}
+		if forOwn >= 0.6 {
+			return false
+		}
+	}
+	return false
+}
+
+// closeness is how near to a figure's place a word stands.
+func (c *Checker) closeness(w *word, at place) float64 {
+	best := 0.0
+	for _, t := range at.unit.terms {
+		switch {
+		case w.mask&t.mask == 0 || c.likeness(w, t.word) <= 0:
+		case t.clause == at.figure.clause:
+			return 1
+		case !c.taken(at.unit.statement, t.clause, at.figure):
+			best = 0.9
+		case !at.unit.row && t.clause < at.figure.clause && c.elided(t, at):
+			best = 0.9
+		}
+	}
+	switch u := at.unit; {
+	case best > 0:
+		return best
+	case c.named(w, u.context):
+		return 0.9
+	case !u.row && u.lead == nil && u.index > 0 && c.named(w, u.passage.units[u.index-1].terms):
+		return 0.35
+	}
+	return 0
+}
+
+// elided reports whether a figure's clause leaves t unsaid: the verb in "A costs
+// 5, B 7", or the subject in "A is read in 2 days and answered in 5".
+func (c *Checker) elided(t term, at place) bool {
+	terms := at.unit.written()
+	thing := c.isThing(t.word)
+	if i := slices.IndexFunc(terms, func(own term) bool { return own.word == t.word }); i >= 0 && !thing {
+		head := headOf(terms, i)
+		thing = head != nil && c.isThing(head) // an adjective goes with its noun
+	}
+	return !slices.ContainsFunc(terms, func(own term) bool {
+		return own.clause == at.figure.clause && own.weight > weightLight && c.isThing(own.word) == thing
+	})
+}
+
+func (c *Checker) figureCloseness(f *figure, at place) float64 {
+	for i := range at.unit.figures {
+		if g := &at.unit.figures[i]; f.statedBy(g) && !c.taken(at.unit.statement, g.clause, at.figure) {
+			return 1
+		}
+	}
+	return 0
+}
