@@ -115,7 +115,7 @@ func (c *Checker) choose(cl *claim, marked []int) (chosen []*evidence, refuted *
 func (c *Checker) attribute(cl *claim, all, unmarked []*evidence, bar float64) *evidence {
 	var beside *evidence
 	for _, e := range unmarked {
-		if e.holds(bar) && e.gain >= leastUnmarked {
+		if e.holds(bar) && (e.gain >= leastUnmarked || e.score >= completeBar && (cl.item || e.figured) && c.Bearing(e.passages[0].index) >= 2*bearingBar) {
 			if c.bears(cl, e) {
 				return e
 			}

@@ -67,6 +67,9 @@ func (r figureReader) figureAt(i int) (figure, int) {
 	if t.kind == tokenCode {
 		return figure{dimension: code, name: codeName(t.text)}, i + 1
 	}
+	if t.kind == tokenMark && r.measures[t.text].dimension != money {
+		return figure{}, 0
+	}
 	for _, read := range [...]func(int) (figure, int){r.dateAt, r.clockAt, r.amountAt} {
 		if f, end := read(i); end > i {
 			return f, end

@@ -47,7 +47,7 @@ func languageIn(text string, expected language) language {
 // detect counts the words that belong to one language only. Related languages
 // share many short words with ours, so wary asks that most words be known.
 func detect(text string, wary bool) (language, bool) {
-	const sample = 80
+	const sample = 30
 	x := theLexicon()
 	var votes, known [languages]float64
 	count := 0.0

@@ -12,6 +12,11 @@ type place struct {
 func (c *Checker) misplaced(cl *claim, e *evidence, f *figure) bool {
 	var own, rivals []place
 	for _, p := range c.passages {
+		if !slices.Contains(e.passages, p) && !slices.ContainsFunc(cl.written(), func(t term) bool {
+			return t.weight > weightLight && c.named(t.word, p.terms) && !c.named(t.word, e.terms)
+		}) && !cl.short {
+			continue // it has nothing of the claim that the evidence lacks
+		}
 		for _, u := range p.units {
 			for i := range u.figures {
 				switch g := &u.figures[i]; {

@@ -202,6 +202,10 @@ func (r *reader) applyPhrase(s *statement, first, last int, meaning sense) {
 	}
 	for i := from; i < to; i++ {
 		t := &s.terms[i]
+		if c := r.concepts[meaning.concept]; c.opposite != 0 && to-from == 1 {
+			// Only its particle tells "sign in" from "sign out".
+			t.word = &word{text: c.words[english][0] + " ", stem: c.words[english][0] + " ", language: s.language}
+		}
 		t.word = r.meaning(t.word, []sense{meaning})
 		if t.weight = weight; to-from > 1 {
 			t.weight = max(weightLight, weight*0.75)

@@ -127,6 +127,9 @@ func (x *lexicon) nextToken(rest string, r rune, size int) (tokenKind, int) {
 	if !wordRune(r) {
 		return tokenMark, size
 	}
+	if n := runLength(rest, ""); !isDigit(r) && (n == len(rest) || rest[n] == ' ' || rest[n] == ',') && !strings.ContainsFunc(rest[:n], isDigit) {
+		return tokenWord, n // most tokens
+	}
 	if run := rest[:runLength(rest, ".@_+-")]; strings.ContainsAny(run, ".@") || strings.HasPrefix(run, "http") {
 		if address := addressPattern.FindString(rest); address != "" && (!isDigit(r) || strings.Contains(address, "@")) {
 			return tokenCode, len(address)

@@ -97,8 +97,11 @@ func (x *lexicon) newWord(lower string, l language, senses []sense) *word {
 	}
 	// The stem brings in relatives; the word as written says best what it is.
 	own := senses
-	if exact := x.forms[l][w.text]; exact != nil {
-		own = exact
+	for _, ending := range [...]string{"", "s", "es", "n", "en"} {
+		if exact := x.forms[l][strings.TrimSuffix(w.text, ending)]; exact != nil {
+			own = exact
+			break
+		}
 	}
 	w = x.meaning(w, senses)
 	w.weight, w.denies = x.weigh(own)

@@ -116,7 +116,7 @@ func (x *lexicon) negatedForm(lower string, l language) []sense {
 // compound splits a folded German word. Each part also has the senses of the
 // whole, so that it matches a translation in one word or in several.
 func (x *lexicon) compound(folded string, whole []sense) []*word {
-	if len(folded) < 7 || whole == nil && x.negatedForm(folded, german) != nil {
+	if len(folded) < 7 || strings.Contains(folded[len(folded)-7:], "ier") || whole == nil && x.negatedForm(folded, german) != nil {
 		return nil
 	}
 	pieces := x.split(folded, 3)
@@ -154,19 +154,25 @@ func (x *lexicon) partSenses(piece string) []sense {
 
 // split cuts a word into at most limit known parts, as few as will do.
 func (x *lexicon) split(folded string, limit int) []string {
-	var longer []string
+	var inflected, longer []string
 	for i := 3; i <= len(folded)-3; i++ {
 		if x.partSenses(folded[:i]) == nil {
 			continue
 		}
 		if x.partSenses(folded[i:]) != nil {
-			return []string{folded[:i], folded[i:]}
+			if x.forms[german][folded[:i]] != nil || x.forms[german][strings.TrimSuffix(folded[:i], "s")] != nil {
+				return []string{folded[:i], folded[i:]}
+			}
+			inflected = []string{folded[:i], folded[i:]}
 		}
 		if limit > 2 && longer == nil {
 			if rest := x.split(folded[i:], limit-1); rest != nil {
 				longer = append([]string{folded[:i]}, rest...)
 			}
 		}
+	}
+	if inflected != nil {
+		return inflected
 	}
 	return longer
 }
