@@ -42,6 +42,9 @@ func (c askCommand) Run(ctx context.Context, in *invocation) error {
 				return err
 			}
 		}
+		if in.notes.interactive {
+			in.notes.printf("Asking… A model on a CPU may take a minute. Ctrl-C stops it.\n")
+		}
 		reply, err = client.Ask(ctx, domain, request)
 		return err
 	})
