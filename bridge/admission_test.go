@@ -49,7 +49,6 @@ func TestAdmission(t *testing.T) {
 			header.Set("Origin", c.origin)
 		}
 		check := func(how string, response *http.Response) {
-			defer response.Body.Close()
 			var p Problem
 			r.must(json.NewDecoder(response.Body).Decode(&p))
 			if response.StatusCode != c.status || p.Code != c.code || !strings.Contains(p.Message, c.says) ||
@@ -64,8 +63,9 @@ func TestAdmission(t *testing.T) {
 		response, err := client.Do(get)
 		r.must(err)
 		check("GET", response)
+		response.Body.Close()
 
-		conn, response, err := websocket.Dial(t.Context(), address, &websocket.DialOptions{HTTPHeader: header, Host: c.host, HTTPClient: client})
+		conn, response, err := websocket.Dial(t.Context(), address, &websocket.DialOptions{HTTPHeader: header, Host: c.host, HTTPClient: client}) //nolint:bodyclose // Dial closes it.
 		if (err == nil) != (c.code == CodeUpgrade) {
 			t.Errorf("%s: the upgrade gave %v", c.name, err)
 		} else if err != nil {
@@ -92,7 +92,7 @@ func TestRefererServesOnlyTheDiagnosis(t *testing.T) {
 	if response.StatusCode != http.StatusUpgradeRequired {
 		t.Errorf("the GET gave %s", response.Status)
 	}
-	_, response, _ = websocket.Dial(t.Context(), get.URL.String(), &websocket.DialOptions{HTTPHeader: header, HTTPClient: client})
+	_, response, _ = websocket.Dial(t.Context(), get.URL.String(), &websocket.DialOptions{HTTPHeader: header, HTTPClient: client}) //nolint:bodyclose // Dial closes it.
 	if response.StatusCode != http.StatusForbidden {
 		t.Errorf("the upgrade gave %s", response.Status)
 	}

@@ -3,6 +3,7 @@ package bridge
 import (
 	"bytes"
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -72,7 +73,7 @@ func (p *puppet) Ask(ctx context.Context, r agent.Request, question string, emit
 		turn.Status = history.StatusComplete
 	case <-ctx.Done():
 		turn.Status = history.StatusInterrupted
-		turn.Cause, _ = context.Cause(ctx).(history.Cause)
+		turn.Cause, _ = errors.AsType[history.Cause](context.Cause(ctx))
 	}
 	emit(page.Event{Done: &turn})
 	return turn, nil
@@ -225,7 +226,7 @@ type browser struct {
 
 func (r *rig) dial(domain string) *browser {
 	r.Helper()
-	conn, _, err := websocket.Dial(r.Context(), r.url+"?domain="+domain, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {appOrigin}}})
+	conn, _, err := websocket.Dial(r.Context(), r.url+"?domain="+domain, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {appOrigin}}}) //nolint:bodyclose // Dial closes it.
 	r.must(err)
 	conn.SetReadLimit(-1)
 	r.Cleanup(func() { _ = conn.CloseNow() })

@@ -35,9 +35,11 @@ func generate(fsys fs.FS) (string, error) {
 			w.queue = append(w.queue, t)
 		}
 	}
-	for i := 0; i < len(w.queue); i++ {
-		if err := w.declare(w.queue[i]); err != nil {
-			return "", fmt.Errorf("%s.%s: %w", w.queue[i].pkg, w.queue[i].id, err)
+	for written := 0; written < len(w.queue); {
+		t := w.queue[written]
+		written++
+		if err := w.declare(t); err != nil {
+			return "", fmt.Errorf("%s.%s: %w", t.pkg, t.id, err)
 		}
 	}
 	return w.out.String(), nil

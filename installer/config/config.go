@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// NoModel, as the model's name, runs Lotse without one.
+// NoModel is the model's name that runs Lotse without one.
 const NoModel = "none"
 
 // Config is the settings after all sources are applied.

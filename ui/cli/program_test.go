@@ -188,7 +188,12 @@ func (s *site) serve(args ...string) *process {
 	return p
 }
 
-func (p *process) get(path string, header ...string) (*http.Response, string) {
+type fetched struct {
+	*http.Response
+	body string
+}
+
+func (p *process) get(path string, header ...string) fetched {
 	p.Helper()
 	request, err := http.NewRequestWithContext(p.Context(), http.MethodGet, p.url+path, nil)
 	p.must(err)
@@ -199,7 +204,7 @@ func (p *process) get(path string, header ...string) (*http.Response, string) {
 	p.must(err)
 	body, err := io.ReadAll(response.Body)
 	p.must(errors.Join(err, response.Body.Close()))
-	return response, string(body)
+	return fetched{response, string(body)}
 }
 
 // lastTurn reads the command line's newest turn from a data folder that nobody holds.

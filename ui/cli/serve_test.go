@@ -49,23 +49,23 @@ func TestRoutesUnderABasePath(t *testing.T) {
 		{"/help/bridge?domain=nope", 404, []string{`"domain"`, "!demo"}},
 		{"/healthz", 404, []string{"/help/embed.js"}},
 	} {
-		response, body := p.get(c.path, "Origin", p.url)
+		response := p.get(c.path, "Origin", p.url)
 		if response.StatusCode != c.status {
 			t.Errorf("%s: got %s, want %d", c.path, response.Status, c.status)
 		}
 		var header strings.Builder
 		s.must(response.Header.Write(&header))
-		s.contains(header.String()+body, c.words...)
+		s.contains(header.String()+response.body, c.words...)
 	}
 
-	_, plain := p.get("/help/embed.js", "Accept-Encoding", "gzip;q=0")
-	zipped, body := p.get("/help/embed.js", "Accept-Encoding", "br, gzip")
-	unzip, err := gzip.NewReader(strings.NewReader(body))
+	plain := p.get("/help/embed.js", "Accept-Encoding", "gzip;q=0").body
+	zipped := p.get("/help/embed.js", "Accept-Encoding", "br, gzip")
+	unzip, err := gzip.NewReader(strings.NewReader(zipped.body))
 	s.must(err)
 	if text, err := io.ReadAll(unzip); err != nil || string(text) != plain {
 		t.Errorf("the compressed script differs (%v)", err)
 	}
-	if again, _ := p.get("/help/embed.js", "Accept-Encoding", "gzip", "If-None-Match", zipped.Header.Get("ETag")); again.StatusCode != http.StatusNotModified {
+	if again := p.get("/help/embed.js", "Accept-Encoding", "gzip", "If-None-Match", zipped.Header.Get("ETag")); again.StatusCode != http.StatusNotModified {
 		t.Errorf("revalidation gave %s", again.Status)
 	}
 	p.await(&p.stderr, `"level":"WARN".*lotse model pull absent`)
@@ -76,11 +76,10 @@ func TestFolderAndPortHaveOneOwner(t *testing.T) {
 	s := newSite(t)
 	s.data = filepath.Join(s.dir, strings.Repeat("deep", 30), "data")
 	p := s.serve("serve", "--model", "none")
-	if response, _ := p.get("/demo/"); response.StatusCode != http.StatusNotFound {
+	if response := p.get("/demo/"); response.StatusCode != http.StatusNotFound {
 		t.Errorf("serve has a demo: %s", response.Status)
 	}
-	_, body := p.get("/readyz")
-	s.contains(body, `"status":"ready"`, `"state":"none"`)
+	s.contains(p.get("/readyz").body, `"status":"ready"`, `"state":"none"`)
 	s.run(1, "serve").notes(s.data, "already running", "--data")
 	s.run(1, "serve", "--data", "other", "--listen", strings.TrimPrefix(p.url, "http://")).notes("already in use", "--listen")
 
@@ -108,7 +107,7 @@ type panel struct {
 
 func (p *process) panel(origin, token string) (panel, *bridge.Welcome) {
 	p.Helper()
-	conn, _, err := websocket.Dial(p.Context(), p.url+"/bridge?domain=town", &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}})
+	conn, _, err := websocket.Dial(p.Context(), p.url+"/bridge?domain=town", &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}}) //nolint:bodyclose // Dial closes it.
 	p.must(err)
 	p.Cleanup(func() { _ = conn.CloseNow() })
 	b := panel{p.site, conn}
