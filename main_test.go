@@ -18,7 +18,7 @@ import (
 func importFault(from, imported string) string {
 	onlyImporters := map[string]string{
 		"go.etcd.io/bbolt":             "store",
-		"github.com/blevesearch":       "search",
+		"github.com/blevesearch/bleve": "search",
 		"github.com/coder/websocket":   "bridge",
 		"github.com/kardianos/service": "installer",
 	}
@@ -95,6 +95,7 @@ func TestImportRules(t *testing.T) {
 		{"ui/cli", "lotse/installer/config", true},
 		{"installer/setup", "lotse/installer/config", true},
 		{"store", "go.etcd.io/bbolt", true},
+		{"agent/support", "github.com/blevesearch/snowballstem", true},
 		{".", "lotse/ui/cli", true},
 		{".", "lotse/store", false},
 		{"store/catalog", "lotse/agent/page", false},

@@ -110,7 +110,7 @@ func (m *machine) chromium(ctx context.Context) (string, error) {
 		env := []string{"DEBIAN_FRONTEND=noninteractive"}
 		aptErr = errors.Join(
 			m.step(ctx, env, "apt-get", "update", "-qq"),
-			m.step(ctx, env, "apt-get", "install", "-qq", "--no-install-recommends", "chromium", "fonts-dejavu-core"))
+			m.step(ctx, env, "apt-get", "install", "-qq", "--yes", "chromium"))
 		if browser := firstOnPath(names...); browser != "" {
 			return browser, nil
 		}
