@@ -3,6 +3,7 @@ package support
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // longestSentence bounds the work on one sentence, in bytes. Its figures and names are checked beyond that too.
@@ -37,7 +38,7 @@ func New(s Sources) *Checker {
 // the passages that the model cited for it; one out of range is ignored.
 func (c *Checker) Check(sentence string, marked []int) Verdict {
 	cl := c.readClaim(sentence)
-	v := Verdict{Claim: cl.asserts, Declines: cl.declines, Unsourced: c.unsourced(cl.statement, len(sentence)+1)}
+	v := Verdict{Claim: cl.asserts, Declines: cl.declines, Unsourced: c.unsourced(cl.statement)}
 	defer c.remember(cl)
 	if !cl.asserts && !cl.bare && !(cl.leadIn && len(marked) > 0) || len(sentence) > longestSentence {
 		return v
@@ -186,12 +187,12 @@ func (c *Checker) remember(cl *claim) {
 // otherSources holds the words and figures of Sources.Other.
 func (c *Checker) otherSources() *passage {
 	if c.other == nil {
-		c.other = &passage{}
+		c.other = &passage{text: strings.Join(c.others, "\n")}
 		seen := map[*word]bool{}
 		for _, text := range c.others {
 			l := languageIn(text, c.language)
-			for _, b := range blocks(text) {
-				s := c.read(text[b.Start:b.End], l)
+			for line := range strings.Lines(text) {
+				s := c.read(line, l)
 				c.other.figures = append(c.other.figures, s.figures...)
 				for _, t := range s.written() {
 					if !seen[t.word] {

@@ -25,7 +25,7 @@ const hour = 3600
 type figure struct {
 	Span
 	dimension dimension
-	name      string    // a currency, a kind of day, or the code itself
+	name      string    // a currency, a kind of day, the code itself, or a plain number's digits
 	written   []float64 // as written; several when "1.500" or "4:00" can be read in two ways
 	factor    float64   // to the base unit of the dimension
 	date      [3]int    // day, month, year; 0 when left out
@@ -53,11 +53,13 @@ func (f *figure) statedBy(source *figure) bool {
 	case f.dimension == date:
 		return false
 	case f.dimension == source.dimension:
-		return (f.name == source.name || f.name == "" || source.name == "") &&
+		return (f.name == source.name || f.dimension == plainNumber || f.name == "" || source.name == "") &&
 			slices.ContainsFunc(f.written, func(w float64) bool { return source.hasValue(w*f.factor, source.factor) })
 	case f.dimension == duration && f.factor == hour && source.dimension == clock && f.name == "h",
 		f.dimension == clock && source.factor == hour && source.name == "h":
 		return slices.ContainsFunc(f.written, func(w float64) bool { return source.hasValue(w, 1) })
+	case f.dimension == plainNumber && source.dimension == clock:
+		return f.counts == nil && (source.hasValue(f.value(), 1) || source.hasValue(f.value()+12, 1))
 	case f.dimension == plainNumber && source.dimension == date:
 		return f.counts == nil && f.hasValue(float64(source.date[0]), 1) || source.date[2] > 0 && f.hasValue(float64(source.date[2]), 1)
 	case f.dimension == plainNumber && source.dimension == code:

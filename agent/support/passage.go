@@ -20,6 +20,7 @@ type unit struct {
 type passage struct {
 	index    int
 	text     string
+	folded   string // text, once spells has needed it
 	language language
 	heading  *statement
 	units    []*unit
@@ -197,4 +198,18 @@ func (p *passage) quotes(units []*unit) []string {
 		quotes[i] = p.text[s.Start:s.End]
 	}
 	return quotes
+}
+
+// spells reports whether the text has the letters of a name, even as a function
+// word or within a compound. A translation need only begin alike, as Warsaw and Warschau do.
+func (p *passage) spells(w *word) bool {
+	if p.folded == "" {
+		p.folded = " " + strings.Join(strings.FieldsFunc(fold(p.text), func(r rune) bool { return !wordRune(r) }), " ") + " "
+	}
+	if strings.Contains(p.folded, " "+w.text+" ") || len(w.text) > 4 && strings.Contains(p.folded, w.text) {
+		return true
+	}
+	return w.language != p.language && len(w.skeleton) > 4 && slices.ContainsFunc(p.terms, func(t term) bool {
+		return !t.known() && strings.HasPrefix(t.skeleton, w.skeleton[:4])
+	})
 }

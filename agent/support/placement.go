@@ -68,7 +68,7 @@ func (c *Checker) taken(s *statement, clause int, f *figure) bool {
 // outdoes lets the nearest subject that tells two places apart decide between them.
 func (c *Checker) outdoes(rival, own place, subjects []subject) bool {
 	margin := 0.6
-	if rival.unit.passage != own.unit.passage {
+	if rival.unit.passage != own.unit.passage || own.figure.dimension == plainNumber && own.figure.counts == nil && !own.unit.row {
 		margin = 1.5
 	}
 	for _, s := range subjects {

@@ -172,7 +172,7 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 	case !p.opposed:
 		// "Anyone may" for "only managers may".
 		p.opposed = mine.universal && theirs.restricted && !theirs.universal && !s.has(roleOnly|roleIf) && saidNots == 0 && p.cover >= 0.9 && unsaid >= weightAction
-	case looseSaid && thereNots > 0 || looseThere && saidNots > 0:
+	case looseSaid && (thereNots > 0 || mine.nots == 0) || looseThere && saidNots > 0:
 		p.hedged = true
 	case saidNots > 1 || thereNots > 1:
 		p.hedged = saidNots+thereNots == 2 // "not without" is a yes
@@ -197,7 +197,7 @@ func (c *Checker) worded(s *statement, i int, u *unit, j int, claimDenies, anton
 	switch {
 	case c.deniesOtherWord(denier, at, other):
 		return true
-	case other.has(roleOnly) && (!denier.clauses[at].restricted || denier.has(roleIf)), denier.has(roleOnly) && !other.has(roleOnly) && other.has(roleIf|roleUpper|roleLower):
+	case other.has(roleOnly) && !slices.ContainsFunc(denier.tokens, func(t token) bool { return t.role&roleOnly != 0 && t.role&roleIf == 0 && other.hasText(t.text) }), denier.has(roleOnly) && !other.has(roleOnly) && other.has(roleIf|roleUpper|roleLower):
 		return true
 	case denier.clauses[at].conditional != other.has(roleIf) && denier.clauses[at].conditional:
 		return true // "if you do not pay, …" for "you must pay"

@@ -137,7 +137,7 @@ func (r *reader) joinParticles(s *statement) {
 	}
 	for i, t := range s.tokens {
 		last := i+1 == len(s.tokens) || s.tokens[i+1].kind == tokenMark || s.tokens[i+1].role&roleAnd != 0
-		if !last || t.kind != tokenWord || !slices.Contains(strings.Fields(germanParticles), t.lower()) {
+		if !last || t.kind != tokenWord || !strings.Contains(" "+germanParticles+" ", " "+t.lower()+" ") {
 			continue
 		}
 		for j := len(s.terms) - 1; j >= 0; j-- {
@@ -159,8 +159,7 @@ func (r *reader) joinParticles(s *statement) {
 
 // joinPhrases gives each word of "sign in" the sense of the whole.
 func (r *reader) joinPhrases(s *statement) {
-	var stems []string
-	var places []int
+	stems, places := make([]string, 0, len(s.tokens)), make([]int, 0, len(s.tokens))
 	for i, t := range s.tokens {
 		if t.text == "-" {
 			continue
@@ -305,4 +304,8 @@ func inClause(terms []term, clause int) []term {
 		}
 	}
 	return out
+}
+
+func (s *statement) hasText(text string) bool {
+	return slices.ContainsFunc(s.tokens, func(t token) bool { return t.text == text })
 }

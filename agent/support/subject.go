@@ -20,7 +20,7 @@ func (c *Checker) judgeSubject(cl *claim, e *evidence) {
 	if at := c.swapped(said, cl.terms, e); at >= 0 {
 		e.lacking = true
 		for i := range cl.figures {
-			if f := &cl.figures[i]; !f.soft && f.clause == said[at].clause && stated(f, e.units[0].figures) && !stated(f, c.asked.given) {
+			if f := &cl.figures[i]; !f.soft && f.dimension != plainNumber && f.clause == said[at].clause && stated(f, e.units[0].figures) && !stated(f, c.asked.given) {
 				e.contradicted, e.misplaced = true, append(e.misplaced, f)
 			}
 		}
@@ -66,17 +66,17 @@ func (c *Checker) samePlace(a []term, i int, b []term, j int) bool {
 	if a[i].language != b[j].language && (!a[i].known() || !b[j].known()) {
 		return false // one may translate the other
 	}
-	x, y := headOf(a, i), headOf(b, j)
-	return x != nil && y != nil && c.canBeThing(x) && c.canBeThing(y) && c.likeness(x, y) > 0 && c.named(a[i].word, c.asked.terms) != c.named(b[j].word, c.asked.terms)
+	return c.qualifiesThing(a, i) && c.qualifiesThing(b, j) && c.likeness(headOf(a, i), headOf(b, j)) > 0 && c.named(a[i].word, c.asked.terms) != c.named(b[j].word, c.asked.terms)
 }
 
 func (c *Checker) isThing(w *word) bool {
 	return !w.known() && w.weight > weightLight || w.weight > weightAction
 }
 
-// canBeThing is also true of a word that is a verb as well, such as "permit".
-func (c *Checker) canBeThing(w *word) bool {
-	return c.isThing(w) || slices.ContainsFunc(w.senses, func(s sense) bool { return c.concepts[s.concept].weight == weightThing })
+// qualifiesThing reports whether terms[i] qualifies a noun, or a word that can be one, such as "request".
+func (c *Checker) qualifiesThing(terms []term, i int) bool {
+	w := headOf(terms, i)
+	return w != nil && !c.isGeneral(w) && (c.isThing(w) || slices.ContainsFunc(w.senses, func(s sense) bool { return c.concepts[s.concept].weight == weightThing }))
 }
 
 // headOf is the word that terms[i] qualifies: the next one, or in Spanish the one before.
@@ -127,7 +127,7 @@ func (c *Checker) judgeUsersFigure(cl *claim, e *evidence, f *figure) {
 // "a lost key costs 15 euros". It is sure when neither can translate the other unbeknown to us.
 func (c *Checker) borrows(said []term, cl *claim, e *evidence, f *figure) (borrowed, sure bool) {
 	at, found := e.placeOf(f)
-	if !found || f.soft || f.dimension == code || stated(f, c.asked.given) {
+	if !found || f.soft || f.dimension == code || f.dimension == plainNumber && !at.unit.row || stated(f, c.asked.given) {
 		return false, false
 	}
 	u := at.unit
@@ -152,7 +152,7 @@ func (c *Checker) borrows(said []term, cl *claim, e *evidence, f *figure) (borro
 			// The opening sentence sets the subject of the rest.
 		default:
 			borrowed, elsewhere = true, elsewhere || t.Start < f.Start && c.named(t.word, e.terms)
-			sure = sure || (t.known() && there[owner].known() || t.language == u.language) && (u.row || headOf(said, i) != nil || c.found(t.word, e.terms) > 0)
+			sure = sure || (t.known() && there[owner].known() || t.language == u.language) && (u.row || c.qualifiesThing(said, i) || c.found(t.word, e.terms) > 0)
 		}
 	}
 	if anchored {

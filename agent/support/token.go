@@ -57,7 +57,13 @@ type token struct {
 	figure bool // it is part of a figure
 }
 
-func (t token) lower() string { return norm.NFC.String(strings.ToLower(t.raw)) }
+// lower keeps the accents.
+func (t token) lower() string {
+	if len(t.raw) == len(t.text) && strings.EqualFold(t.raw, t.text) {
+		return t.text
+	}
+	return norm.NFC.String(strings.ToLower(t.raw))
+}
 
 func (t token) capital() bool {
 	r, _ := utf8.DecodeRuneInString(t.raw)
@@ -140,7 +146,7 @@ func (x *lexicon) nextToken(rest string, r rune, size int) (tokenKind, int) {
 		number := numberPattern.FindString(rest)
 		suffix := fold(rest[len(number):][:runLength(rest[len(number):], "")])
 		_, measured := x.measures[suffix]
-		plain := suffix == "" || measured || strings.Contains(" st nd rd th o a er am pm uhr x k ", " "+suffix+" ") || len(suffix) > 4 && digitsOf(suffix) == ""
+		plain := suffix == "" || measured || strings.Contains(" st nd rd th o a s er am pm uhr x k ", " "+suffix+" ") || len(suffix) > 4 && digitsOf(suffix) == ""
 		if plain && (len(run) <= len(number) || strings.Count(run, "-") < 2 || !isDigit(rune(run[len(run)-1]))) {
 			return tokenNumber, len(number)
 		}

@@ -11,25 +11,24 @@ import (
 // that is still being written is judged as it stands, so the offset may go away.
 func (c *Checker) FirstUnsourced(partial string) int {
 	s := c.read(partial, c.languageOfAnswer(partial))
-	if spans := c.unsourced(s, len(partial)); len(spans) > 0 {
+	if spans := c.unsourced(s); len(spans) > 0 {
 		return spans[0].Start
 	}
 	return -1
 }
 
-// unsourced finds the figures and names that no source and no question has. Text may go on at offset open.
-func (c *Checker) unsourced(s *statement, open int) []Span {
+// unsourced finds the figures and names that no source and no question has.
+func (c *Checker) unsourced(s *statement) []Span {
 	var spans []Span
 	for i := range s.figures {
-		f := &s.figures[i]
-		if (f.soft || c.sourced(f) || c.counted(s, f, c.passages)) && (f.End < open || f.soft || c.sourced(f)) {
-			continue
+		if f := &s.figures[i]; !f.soft && !c.sourced(f) && !c.counted(s, f, c.passages) {
+			spans = append(spans, f.Span)
 		}
-		spans = append(spans, f.Span)
 	}
 	for _, n := range c.names(s) {
 		if c.strange(n, func(w *word) bool {
-			return c.mentioned(w) || c.named(w, c.asked.terms) || c.named(w, c.asked.earlier)
+			return c.mentioned(w) || c.named(w, c.asked.terms) || c.named(w, c.asked.earlier) ||
+				spelled(w, c.passages) || c.otherSources().spells(w)
 		}) {
 			spans = append(spans, n.Span)
 		}
@@ -189,8 +188,14 @@ func (c *Checker) isCalendarWord(w *word) bool {
 // namesStranger reports whether the claim has a name that stands in some source, but not in the evidence.
 func (c *Checker) namesStranger(cl *claim, e *evidence) bool {
 	return slices.ContainsFunc(c.names(cl.statement), func(n name) bool {
-		return c.strange(n, func(w *word) bool {
-			return w.known() && !n.person || c.named(w, e.terms) || c.named(w, c.asked.terms) || c.named(w, c.otherSources().terms)
+		return slices.ContainsFunc(n.terms, func(t term) bool {
+			translated := t.language != e.passages[0].language && !n.person && (t.known() || looksCommon(t.word))
+			common := t.known() && (len(t.text) <= 3 || c.isCalendarWord(t.word))
+			return !translated && !common && !spelled(t.word, e.passages) && !c.named(t.word, e.terms) && !c.named(t.word, c.asked.terms) && !c.named(t.word, c.otherSources().terms)
 		})
 	})
+}
+
+func spelled(w *word, passages []*passage) bool {
+	return slices.ContainsFunc(passages, func(p *passage) bool { return p.spells(w) })
 }

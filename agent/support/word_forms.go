@@ -56,7 +56,7 @@ func englishBases(w string) []string {
 
 func germanBases(w string) []string {
 	forms := []string{w}
-	for particle := range strings.FieldsSeq(germanParticles + " ") {
+	for particle := range strings.FieldsSeq(germanParticles) {
 		if rest, ok := strings.CutPrefix(w, particle); ok && (strings.HasPrefix(rest, "ge") || strings.HasPrefix(rest, "zu")) {
 			forms = append(forms, particle+rest[2:])
 		}
