@@ -8,7 +8,7 @@ import { build, transform } from "esbuild";
 
 const root = dirname(fileURLToPath(import.meta.url));
 const dist = join(root, "dist");
-const target = ["chrome114", "firefox125", "safari17"];
+const target = ["chrome120", "firefox125", "safari17.4"];
 
 /** A sheet becomes a minified string, since a strict CSP allows adopted sheets but no <style>. */
 const sheetsAsText = {

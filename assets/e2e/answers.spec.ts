@@ -7,7 +7,7 @@ test("an answer streams, and its citation opens the passage", async ({ panel, de
   const [thought, half] = [new Gate(), new Gate()];
   ollama.say({ call: "search_kb", args: { query: "objection refusal" } });
   ollama.say(
-    { thinking: "The notes cover this." },
+    { thinking: "The notes cover this.\nI will cite them." },
     thought,
     "An applicant may **object to a refusal ",
     half,

@@ -167,12 +167,19 @@ test("tabs share an identity that ends with the browser session", async ({ panel
   await expect(await history()).toContainText("Nothing here yet");
 });
 
-test("it works where storage is blocked", async ({ panel, guest, ollama, page }) => {
+test("it works where storage is blocked, and tells a screen reader the answer once", async ({
+  panel,
+  guest,
+  ollama,
+  page,
+}) => {
   await page.addInitScript(`for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw new DOMException("blocked", "SecurityError"); } })`);
+  await page.addInitScript("delete Element.prototype.ariaNotify");
   await panel.visit(guest.page("<h1>Host</h1>"));
   ollama.say(answer);
   await expect(await panel.ask(question)).toContainText(answer);
+  await expect(panel.root.locator("[aria-live]")).toHaveText(`Documented. ${answer}`);
 });
 
 test("the prompt is warmed on opening, after an answer, and on typing in a changed page", async ({

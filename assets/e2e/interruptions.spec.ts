@@ -1,4 +1,5 @@
 import type { WebSocketRoute } from "@playwright/test";
+import { HeartbeatSeconds } from "../widget/protocol.gen.ts";
 import { expect, Gate, test } from "./harness/fixtures.ts";
 
 const question = "How long does an applicant have to object to a refusal?";
@@ -46,7 +47,12 @@ test("a turn goes on across a page load, even with the panel closed", async ({ p
   await expect(panel.turns).toHaveCount(1);
 });
 
-test("an answer that ended while the socket was down still arrives", async ({ panel, demo, ollama, page }) => {
+test("an answer arrives although its socket dropped and a proxy refused the next", async ({
+  panel,
+  demo,
+  ollama,
+  page,
+}) => {
   const sockets: WebSocketRoute[] = [];
   let blocked = false;
   await page.routeWebSocket(/bridge/, (socket) => {
@@ -142,4 +148,23 @@ test("a foreign origin and an unknown domain are explained, with the remedy", as
   await expect(panel.root.getByRole("alert")).toContainText(
     `Add ${server.url} ${server.url.replace("http", "ws")} to connect-src`,
   );
+});
+
+test("a panel that fails to load says so, and loads at the next try", async ({ panel, demo, page }) => {
+  await page.route("**/assets/panel-*", (route) => route.abort(), { times: 1 });
+  await page.goto(demo);
+  await panel.launcher.click();
+  await expect(panel.root.getByRole("alert")).toContainText("could not be loaded");
+  await panel.launcher.click();
+  await expect(panel.input).toBeFocused();
+  await expect(panel.root.getByRole("alert")).toHaveCount(0);
+});
+
+test("a silent socket is given up for a new one", async ({ panel, demo, page }) => {
+  await page.clock.install();
+  await panel.visit(demo);
+  await page.evaluate(() => window.lotse.ready);
+  await page.clock.fastForward(3 * HeartbeatSeconds * 1000);
+  await expect.poll(() => panel.count("hello")).toBeGreaterThan(1);
+  await expect(panel.root.locator(".status")).toBeHidden();
 });

@@ -44,6 +44,7 @@ export class Panel {
   /** Types a question and sends it, and returns its turn once that has started. */
   async send(question: string): Promise<Locator> {
     await this.page.evaluate(() => window.lotse.ready);
+    await expect(this.root.locator(".log[aria-busy=true]")).toHaveCount(0);
     const turn = this.turns.nth(await this.turns.count());
     await this.input.fill(question);
     await this.input.press("Enter");

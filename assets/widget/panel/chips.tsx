@@ -6,7 +6,7 @@ import { useSurroundings } from "./surroundings.ts";
 
 /** Anchor is a link that an author wrote. With any scheme that could run code it stays text. */
 export function Anchor({ url, kind, children }: { url: string; kind?: string; children: ComponentChildren }) {
-  const scheme = URL.canParse?.(url, location.href) ? new URL(url, location.href).protocol : "";
+  const scheme = URL.canParse(url, location.href) ? new URL(url, location.href).protocol : "";
   if (!/^(https?|mailto|tel):$/.test(scheme)) return <span class={kind}>{children}</span>;
   return (
     <a class={kind} href={url} title={url} target={scheme[0] === "h" ? "_blank" : undefined} rel="noopener noreferrer">
@@ -15,11 +15,12 @@ export function Anchor({ url, kind, children }: { url: string; kind?: string; ch
   );
 }
 
-export function LinkPill({ link }: { link: Link }) {
+/** A `joined` pill follows the citation of the same name, and does not repeat it. */
+export function LinkPill({ link, joined }: { link: Link; joined?: boolean }) {
   return (
     <Anchor url={link.url} kind="pill">
       <Icon name="link" />
-      <span>{link.label || link.url}</span>
+      <span class={joined ? "unseen" : undefined}>{link.label || link.url}</span>
     </Anchor>
   );
 }

@@ -55,3 +55,15 @@ export function berthFor(target: Box, panel: HTMLElement): Berth {
   if (clear(room - reach, room)) return "home";
   return clear(0, reach) ? "left" : "away";
 }
+
+/** Around a menu the hint stands aside: above or below, it would come under the mouse and close the menu. */
+export function hintPlace(target: Box, { offsetWidth, offsetHeight }: HTMLElement, aside: boolean) {
+  const margin = 12;
+  const within = (at: number, room: number) => Math.max(4, Math.min(at, room - 4));
+  const room = document.documentElement.clientWidth - offsetWidth;
+  const sides = aside ? [target.right + margin, target.left - margin - offsetWidth] : [];
+  const side = sides.find((left) => left === within(left, room));
+  const above = target.top - offsetHeight - margin;
+  const top = side ? (target.top + target.bottom - offsetHeight) / 2 : above > 0 ? above : target.bottom + margin;
+  return { left: side ?? within(target.left - 4, room), top: within(top, innerHeight - offsetHeight) };
+}

@@ -35,6 +35,7 @@ export function Log() {
     <section
       class="log"
       ref={log}
+      aria-busy={loading}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
       tabIndex={0}
       aria-label={t("conversation")}

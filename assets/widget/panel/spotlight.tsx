@@ -2,7 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Pointer } from "../protocol.gen.ts";
 import { resolve } from "../read/index.ts";
-import { type Berth, berthFor, visibleBox } from "./geometry.ts";
+import { type Berth, berthFor, hintPlace, visibleBox } from "./geometry.ts";
 import { IconButton } from "./icon.tsx";
 import { useSurroundings } from "./surroundings.ts";
 
@@ -70,14 +70,8 @@ export function Spotlight({ aim, panel, berth, setBerth, end }: SpotlightProps) 
       if (!box) return;
       const [width, height] = [box.right - box.left + 2 * gap, box.bottom - box.top + 2 * gap];
       ring.current.style.cssText = `left:${box.left - gap}px;top:${box.top - gap}px;width:${width}px;height:${height}px`;
-      // A menu opens below its button, so the hint goes above where there is room.
-      const { offsetWidth, offsetHeight } = hint.current;
-      const above = box.top - offsetHeight - 3 * gap;
-      const beside = !arrived && above < gap && box.right + offsetWidth + 4 * gap < innerWidth;
-      const below = Math.min(box.bottom + 3 * gap, innerHeight - offsetHeight - gap);
-      const top = beside ? Math.max(gap, box.top - gap) : above < gap ? below : above;
-      const left = beside ? box.right + 3 * gap : Math.min(box.left - gap, innerWidth - offsetWidth - 4 * gap);
-      hint.current.style.cssText = `left:${Math.max(gap, left)}px;top:${top}px`;
+      const { left, top } = hintPlace(box, hint.current, !!pointer.via?.length);
+      hint.current.style.cssText = `left:${left}px;top:${top}px`;
       // Once it has made way the panel stays put, or it would jump about as the page scrolls.
       const wanted = berthFor(box, panel.current);
       if (wanted === "home" || wanted === settled) return;

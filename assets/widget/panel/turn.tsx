@@ -52,6 +52,11 @@ function AnswerView({ turn }: { turn: ShownTurn }) {
     session.submit(turn.question);
     focusInput();
   }
+  /** The links named like that citation, or with -1 those named like none. */
+  const linksOf = (index: number, joined?: boolean) =>
+    links
+      .filter(({ label }) => citations.findIndex(({ title }) => title === label) === index)
+      .map((link) => <LinkPill key={link.url} link={link} joined={joined} />);
   const pill = (citation: Citation, number?: number) => (
     <button type="button" class="pill source" aria-expanded={same(citation, chosen)} onClick={(e) => cite(citation, e)}>
       {number ? <b>{number}</b> : <Icon name="page" />}
@@ -71,10 +76,13 @@ function AnswerView({ turn }: { turn: ShownTurn }) {
       {notices.map((notice) => find(`notice.${notice}`) && <Note key={notice}>{t(`notice.${notice}`)}</Note>)}
       {citations.length + links.length + pointers.length > 0 && (
         <div class="pills">
-          {citations.map((citation, index) => pill(citation, index + 1))}
-          {links.map((link) => (
-            <LinkPill key={link.url} link={link} />
+          {citations.map((citation, index) => (
+            <span class="joined" key={index}>
+              {pill(citation, index + 1)}
+              {linksOf(index, true)}
+            </span>
           ))}
+          {linksOf(-1)}
           {pointers.map((pointer) => (
             <PointerChip key={pointer.label} pointer={pointer} kind="pill" />
           ))}

@@ -55,7 +55,8 @@ export class Session {
   /** The turn whose events arrive on this socket. */
   private streaming?: string;
   private stopping = false;
-  private asker?: { resolve(answer: PageAnswer): void; reject(error: unknown): void };
+  /** Whoever awaits the answer, and from its start the turn that brings it. */
+  private asker?: { turn?: string; resolve(answer: PageAnswer): void; reject(error: unknown): void };
   private poll?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -109,7 +110,7 @@ export class Session {
     this.requests.receive(frame);
     if (frame.welcome) this.welcome(frame.welcome);
     if (frame.model) this.set({ model: frame.model });
-    if (frame.event) this.progress(frame.event);
+    if (frame.event) this.progress(frame.event, !frame.id);
     if (frame.call) void answerCall(this.shell.link, frame.id ?? 0, frame.call, () => epoch === this.epoch);
   }
 
@@ -122,7 +123,7 @@ export class Session {
     if (this.state.open && !wasAsking) this.warm();
   }
 
-  private progress(event: Event): void {
+  private progress(event: Event, replayed: boolean): void {
     const { started, done } = event;
     const { turns, conversation, draft } = this.state;
     // The server replays a finished turn when it cannot know that its end arrived.
@@ -130,9 +131,10 @@ export class Session {
     if (started) {
       const same = started.conversation === conversation;
       this.streaming = started.id;
+      if (this.asker && !replayed) this.asker.turn = started.id;
       this.set({
         live: started.id,
-        sending: false,
+        sending: replayed && this.state.sending,
         conversation: started.conversation,
         turns: withTurn(same ? turns : [], started),
         // The question leaves the input only now that the server has it.
@@ -148,8 +150,9 @@ export class Session {
 
   /** Ends this tab's turn; with nothing, one that the server no longer knows. */
   private finish(turn?: Turn): void {
-    const { asker } = this;
-    this.asker = this.streaming = undefined;
+    const asker = this.asker?.turn === this.state.live ? this.asker : undefined;
+    if (asker) this.asker = undefined;
+    this.streaming = undefined;
     this.stopping = false;
     this.set({ live: undefined });
     if (!turn) {
