@@ -29,6 +29,9 @@ func (c *Checker) bears(cl *claim, e *evidence) bool {
 		return m.met > 0 || bearing >= bearingBar
 	}
 	for i := range cl.figures {
+		if at, placed := e.placeOf(&cl.figures[i]); placed && c.otherKind(q.written(), at.unit) {
+			return false
+		}
 		if _, sure := c.borrows(q.written(), &claim{statement: q.statement}, e, &cl.figures[i]); sure && m.things > 0 {
 			return false
 		}
@@ -37,7 +40,7 @@ func (c *Checker) bears(cl *claim, e *evidence) bool {
 	switch {
 	case m.met == 0:
 		return m.things < weightUnknown && (m.others < weightAction || !asksPrice) && (bearing > 0 || m.others < 2*weightAction)
-	case q.polar && cl.answer == 0 && m.others >= weightAction && !m.action && bearing < 0.5:
+	case cl.answer == 0 && (q.polar && m.others >= weightAction || m.others >= 2*weightAction) && !m.action && bearing < 0.5:
 		return false // nothing is said on what the user wants to do
 	}
 	return m.met >= weightAction && (m.things < 2*weightUnknown || bearing >= 0.3) || m.things < weightUnknown

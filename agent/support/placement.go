@@ -122,14 +122,20 @@ func (c *Checker) closeness(w *word, at place) float64 {
 // 5, B 7", or the subject in "A is read in 2 days and answered in 5".
 func (c *Checker) elided(t term, at place) bool {
 	terms := at.unit.written()
-	thing := c.isThing(t.word)
-	if i := slices.IndexFunc(terms, func(own term) bool { return own.word == t.word }); i >= 0 && !thing {
-		head := headOf(terms, i)
-		thing = head != nil && c.isThing(head) // an adjective goes with its noun
+	// An adjective goes with its noun.
+	thing := func(i int) bool {
+		return c.isThing(terms[i].word) || i > 0 && c.qualifiesThing(terms, i-1) && c.canBeThing(terms[i].word) || c.qualifiesThing(terms, i)
 	}
-	return !slices.ContainsFunc(terms, func(own term) bool {
-		return own.clause == at.figure.clause && own.weight > weightLight && c.isThing(own.word) == thing
-	})
+	own := slices.IndexFunc(terms, func(other term) bool { return other.word == t.word })
+	if own < 0 {
+		return false
+	}
+	for i, other := range terms {
+		if other.clause == at.figure.clause && other.weight > weightLight && thing(i) == thing(own) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *Checker) figureCloseness(f *figure, at place) float64 {

@@ -111,8 +111,8 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 			if likeness < 0 && !c.named(match.word, said) {
 				flips = 1
 			}
-			// A word that the claim has itself, elsewhere, is no counterpart of a mere synonym.
-			if likeness == 1 || c.found(match.word, s.written()) < 1 {
+			// Two forms of one word do not deny each other, and a mere synonym yields to the word itself.
+			if likeness == 1 && t.denies == match.denies || likeness < 1 && c.found(match.word, s.written()) < 1 {
 				saidDenied, thereDenied = saidDenied || t.denied, thereDenied || match.denied
 			}
 		case c.found(t.word, u.terms) > 0:

@@ -5,13 +5,21 @@ import "slices"
 // judgeSubject looks for a claim that is true in the sources, but of something else.
 func (c *Checker) judgeSubject(cl *claim, e *evidence) {
 	for i := range cl.figures {
-		if f := &cl.figures[i]; !f.soft && !stated(f, c.asked.given) && c.misplaced(cl, e, f) {
+		f := &cl.figures[i]
+		at, placed := e.placeOf(f)
+		if f.soft || stated(f, c.asked.given) {
+			continue
+		}
+		if c.misplaced(cl, e, f) || placed && c.otherKind(inClause(cl.written(), f.clause), at.unit) {
 			e.contradicted, e.misplaced = true, append(e.misplaced, f)
 		} else if borrowed, sure := c.borrows(inClause(cl.written(), f.clause), cl, e, f); sure {
 			e.contradicted, e.misplaced = true, append(e.misplaced, f)
 		} else if borrowed {
 			e.lacking = true
 		}
+	}
+	if !e.figured && len(cl.clauses) == 1 && !cl.has(roleAnd) && c.otherKind(cl.written(), e.units[0]) {
+		e.lacking = true
 	}
 	said := cl.written()
 	if cl.bare {
@@ -76,7 +84,44 @@ func (c *Checker) isThing(w *word) bool {
 // qualifiesThing reports whether terms[i] qualifies a noun, or a word that can be one, such as "request".
 func (c *Checker) qualifiesThing(terms []term, i int) bool {
 	w := headOf(terms, i)
-	return w != nil && !c.isGeneral(w) && (c.isThing(w) || slices.ContainsFunc(w.senses, func(s sense) bool { return c.concepts[s.concept].weight == weightThing }))
+	return w != nil && c.canBeThing(w)
+}
+
+func (c *Checker) canBeThing(w *word) bool {
+	return w.weight > weightLight && !c.isGeneral(w) &&
+		(c.isThing(w) || slices.ContainsFunc(w.senses, func(s sense) bool { return c.concepts[s.concept].weight == weightThing }))
+}
+
+// otherKind reports whether said names one kind of a thing, as the question
+// does, and u another: "parking permit" for "sign permit", or for the row "Sign" under "Permit".
+func (c *Checker) otherKind(said []term, u *unit) bool {
+	there := u.written()
+	unsaid := func(t term) bool {
+		return t.weight > weightLight && c.found(t.word, said) == 0 && c.found(t.word, c.asked.weighed) == 0
+	}
+	for i, t := range said {
+		if t.weight <= weightLight || c.isGeneral(t.word) || !c.qualifiesThing(said, i) || !c.named(t.word, c.asked.weighed) ||
+			c.found(t.word, u.terms)+c.found(t.word, u.context) > 0 || !t.known() && t.language != u.language {
+			continue
+		}
+		head := headOf(said, i)
+		if u.row && len(there) > 0 && c.named(head, inClause(u.terms, there[0].clause)) && !slices.ContainsFunc(inClause(there, there[0].clause), func(t term) bool { return !unsaid(t) }) {
+			return true
+		}
+		// Outside a table a qualifier may be a mere adjective, unless the passage tells several kinds apart.
+		kinds, rival := 0, false
+		for _, v := range u.passage.units {
+			for j, other := range v.written() {
+				if h := headOf(v.written(), j); h != nil && other.weight > weightLight && c.likeness(h, head) > 0 {
+					kinds, rival = kinds+1, rival || v == u && unsaid(other) && (other.known() || other.language == t.language)
+				}
+			}
+		}
+		if rival && kinds > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // headOf is the word that terms[i] qualifies: the next one, or in Spanish the one before.
@@ -132,10 +177,10 @@ func (c *Checker) borrows(said []term, cl *claim, e *evidence, f *figure) (borro
 	}
 	u := at.unit
 	there := inClause(u.written(), at.figure.clause)
-	if u.row || !slices.ContainsFunc(there, func(t term) bool { return c.isThing(t.word) }) {
+	if u.row || !slices.ContainsFunc(there, func(t term) bool { return c.canBeThing(t.word) }) {
 		there = u.written()
 	}
-	owner := slices.IndexFunc(there, func(t term) bool { return c.isThing(t.word) && !c.isGeneral(t.word) && t.Start < at.figure.Start })
+	owner := slices.IndexFunc(there, func(t term) bool { return c.canBeThing(t.word) && t.Start < at.figure.Start })
 	if owner < 0 || u.refersBack() || c.found(there[owner].word, cl.terms) > 0 || c.found(there[owner].word, c.asked.weighed) > 0 {
 		return false, false
 	}
