@@ -96,6 +96,7 @@ func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
 			clauseHeld[t.clause] += weight
 		}
 	}
+	var displacing []*figure
 	for i := range cl.figures {
 		switch f := &cl.figures[i]; {
 		case stated(f, figures):
@@ -109,11 +110,16 @@ func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
 			e.contradicted = e.contradicted || c.displaces(cl, e, f)
 		case !c.counted(cl.statement, f, passages):
 			e.lacking = true
-			e.contradicted = e.contradicted || c.displaces(cl, e, f)
+			if c.displaces(cl, e, f) {
+				e.contradicted, displacing = true, append(displacing, f)
+			}
 		}
 	}
 	if total > 0 {
 		e.score = e.gain / total
+	}
+	if e.score >= completeBar && e.gain >= leastUnmarked {
+		e.misplaced = displacing // the sentence is this passage's, with a figure from elsewhere
 	}
 	for i := range clauseTotal {
 		// A clause of its own with nothing behind it is an addition, however good the rest.
@@ -212,7 +218,7 @@ func (c *Checker) pickUnits(cl *claim, e *evidence, units []*unit) []float64 {
 
 // onlyEchoes is true of "Yes, you can <the question's words>" when the passage lacks part of them.
 func (c *Checker) onlyEchoes(cl *claim, e *evidence, held, misses []float64) bool {
-	if e.figured || e.applied || cl.denies() && e.units[0].denies() {
+	if e.figured || e.applied || (cl.denies() || cl.answer < 0) && e.units[0].denies() {
 		return false
 	}
 	own, missed := 0.0, 0.0

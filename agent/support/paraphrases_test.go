@@ -61,14 +61,17 @@ func readParaphrases(t testing.TB, dir, file string) (cases []paraphrase, ids []
 // measureFile checks each case among all the passages of its file, rightly
 // marked, unmarked and wrongly marked. It logs counts and never a case, so that
 // a held-out file stays unseen.
-func measureFile(t *testing.T, file string) (faithful, unfaithful tally) {
-	cases, ids, passages := readParaphrases(t, paraphrasesDir, file)
+func measureFile(t *testing.T, dir, file string) (faithful, unfaithful tally) {
+	cases, ids, passages := readParaphrases(t, dir, file)
 	groups := map[string]*tally{}
 	for _, p := range cases {
 		own := slices.Index(ids, p.PassageID)
 		one := tally{cases: 1}
+		fresh := New(Sources{Question: p.Question, Locale: p.Locale, Passages: passages})
 		for i, marked := range [][]int{{own}, nil, {(own + 1) % len(ids)}} {
-			v := New(Sources{Question: p.Question, Locale: p.Locale, Passages: passages}).Check(p.Sentence, marked)
+			c := *fresh // a Checker remembers its sentences
+			c.cited = map[int]bool{}
+			v := c.Check(p.Sentence, marked)
 			if slices.ContainsFunc(v.Supports, func(s Support) bool { return s.Passage == own || !p.Supported }) {
 				one.cited[i]++
 			}
@@ -99,4 +102,26 @@ func measureFile(t *testing.T, file string) (faithful, unfaithful tally) {
 	}
 	t.Log("\n" + report.String())
 	return faithful, unfaithful
+}
+
+// The files are model-written and model-labelled. The bounds are counts of cases.
+func TestParaphrases(t *testing.T) {
+	for _, c := range []struct {
+		dir, file                  string
+		kept, attributed, flagged  int // of the faithful: least, least, most
+		accepted, acceptedUnmarked int // of the unfaithful: most
+	}{
+		{paraphrasesDir, "tuning.jsonl", 116, 100, 1, 9, 9},
+		{"testdata/", "reworded.jsonl", 130, 100, 1, 4, 4},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			good, bad := measureFile(t, c.dir, c.file)
+			if good.cited[0] < c.kept || min(good.cited[1], good.cited[2]) < c.attributed || good.flagged > c.flagged {
+				t.Errorf("faithful: %+v; want at least %d kept and %d attributed, at most %d flagged", good, c.kept, c.attributed, c.flagged)
+			}
+			if bad.cited[0] > c.accepted || max(bad.cited[1], bad.cited[2]) > c.acceptedUnmarked {
+				t.Errorf("unfaithful: %+v; want at most %d accepted, and %d without the marker", bad, c.accepted, c.acceptedUnmarked)
+			}
+		})
+	}
 }

@@ -26,7 +26,7 @@ func (c *Checker) judgePolarity(cl *claim, e *evidence) {
 			// The claim may spread one negated clause over two.
 			spread := false
 			for j, other := range cl.clauses {
-				spread = spread || j != i && other.nots > 0 && cl.clauses[i].nots == 0 && (pairs[j].unit == nil || pairs[j].unit == p.unit && pairs[j].clause == p.clause)
+				spread = spread || j != i && other.nots > 0 && cl.clauses[i].nots == 0 && (cl.clauses[i].conditional || pairs[j].unit == nil || pairs[j].unit == p.unit && pairs[j].clause == p.clause)
 			}
 			// After a "No" the claim may put the passage's negation in words that we do not know as one.
 			answered := cl.answer < 0 && p.unit != nil && p.unit.denies() && !cl.denies()
