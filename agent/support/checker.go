@@ -40,7 +40,8 @@ func (c *Checker) Check(sentence string, marked []int) Verdict {
 	cl := c.readClaim(sentence)
 	v := Verdict{Claim: cl.asserts, Declines: cl.declines, Unsourced: c.unsourced(cl.statement)}
 	defer c.remember(cl)
-	if !cl.asserts && !cl.bare && !(cl.leadIn && len(marked) > 0) || len(sentence) > longestSentence {
+	judged := cl.asserts || cl.bare || cl.leadIn && len(marked) > 0
+	if !judged || len(sentence) > longestSentence {
 		return v
 	}
 	chosen, refuted := c.choose(cl, marked)

@@ -46,18 +46,7 @@ func (r figureReader) text(i int) string {
 }
 
 // is reports whether token i is one of the space-separated words.
-func (r figureReader) is(i int, words string) bool {
-	text := r.text(i)
-	if text == "" || !strings.Contains(words, text) {
-		return false
-	}
-	for w := range strings.FieldsSeq(words) {
-		if w == text {
-			return true
-		}
-	}
-	return false
-}
+func (r figureReader) is(i int, words string) bool { return listed(r.text(i), words) }
 
 func (r figureReader) figureAt(i int) (figure, int) {
 	t := r.tokens[i]

@@ -59,11 +59,11 @@ func detect(text string, wary bool) (language, bool) {
 		var has [languages]float64
 		holders := 0.0
 		for l := range languages {
-			if x.roles[l][folded] != 0 {
+			switch {
+			case x.roles[l][folded] != 0:
 				has[l] = 1
-			} else if x.forms[l][folded] != nil || x.forms[l][strings.TrimSuffix(folded, "s")] != nil {
-				has[l] = 0.6
-			} else if l == german && strings.ContainsAny(word, "äöüß") || l == spanish && strings.ContainsAny(word, "ñáíóú") {
+			case x.forms[l][folded] != nil, x.forms[l][strings.TrimSuffix(folded, "s")] != nil,
+				l == german && strings.ContainsAny(word, "äöüß"), l == spanish && strings.ContainsAny(word, "ñáíóú"):
 				has[l] = 0.6
 			}
 			if has[l] > 0 {

@@ -184,11 +184,3 @@ func withSenses(list []sense, more ...sense) []sense {
 	}
 	return list
 }
-
-// roleOf is the role of a folded word or phrase; none in a language we do not know.
-func (x *lexicon) roleOf(text string, l language) role {
-	if l == otherLanguage {
-		return 0
-	}
-	return x.roles[l][text]
-}

@@ -111,8 +111,8 @@ func TestParaphrases(t *testing.T) {
 		kept, attributed, flagged  int // of the faithful: least, least, most
 		accepted, acceptedUnmarked int // of the unfaithful: most
 	}{
-		{paraphrasesDir, "tuning.jsonl", 116, 100, 1, 9, 9},
-		{"testdata/", "reworded.jsonl", 130, 100, 1, 4, 4},
+		{paraphrasesDir, "tuning.jsonl", 117, 110, 0, 8, 8},
+		{"testdata/", "reworded.jsonl", 131, 116, 0, 3, 3},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			good, bad := measureFile(t, c.dir, c.file)

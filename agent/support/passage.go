@@ -4,7 +4,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
+
+// longestUnit is where a sentence without an end is cut, in bytes: the work on a unit grows with its square.
+const longestUnit = 1000
 
 // A unit is the least that can be quoted: a sentence, a list item or a table's row.
 type unit struct {
@@ -108,9 +112,16 @@ func sentences(text string, block Span) []Span {
 	}
 	var out []Span
 	for rest := string(flat); rest != ""; {
-		end := SentenceEnd(rest)
+		head := rest[:min(len(rest), longestUnit)]
+		end := SentenceEnd(head)
 		if end < 0 {
-			end = len(rest)
+			end = len(head)
+			if space := strings.LastIndexByte(head, ' '); len(head) < len(rest) && space > 0 {
+				end = space
+			}
+			for end < len(rest) && !utf8.RuneStart(rest[end]) {
+				end++
+			}
 		}
 		start := block.End - len(rest)
 		out = append(out, Span{start, start + end})

@@ -33,6 +33,8 @@ func (c *Checker) misplaced(cl *claim, e *evidence, f *figure) bool {
 	if len(own) == 0 || len(rivals) == 0 {
 		return false
 	}
+	const mostOwn, mostRivals = 20, 500 // far beyond any real passage; every pair is compared
+	own, rivals = own[:min(len(own), mostOwn)], rivals[:min(len(rivals), mostRivals)]
 	subjects := []subject{{inClause(cl.terms, f.clause), cl.figuresBeside(f, true)}, c.wider(cl, f)}
 	if cl.short || cl.item || cl.refersBack() {
 		subjects = append(subjects, subject{terms: c.subject}, subject{c.asked.written(), c.asked.figures}, subject{terms: c.asked.inherited})

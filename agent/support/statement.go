@@ -116,7 +116,7 @@ func (s *statement) breaksAt(i, nextFigure, firstTerm int) bool {
 	case t.figure || len(s.terms) == firstTerm && !hasFigure && s.clauses[len(s.clauses)-1].nots == 0 && t.text != "|":
 		return false
 	case t.kind == tokenMark:
-		return strings.Contains(",;:|()—", t.text) || t.text == "–" && s.tokens[max(0, i-1)].End < t.Start
+		return strings.ContainsAny(t.text, ",;:|()—") || t.text == "–" && s.tokens[max(0, i-1)].End < t.Start
 	case t.role&(roleBreak|roleIf) != 0:
 		return true
 	case t.role&roleAnd == 0 || t.role&(roleUpper|roleLower) != 0:
@@ -137,7 +137,7 @@ func (r *reader) joinParticles(s *statement) {
 	}
 	for i, t := range s.tokens {
 		last := i+1 == len(s.tokens) || s.tokens[i+1].kind == tokenMark || s.tokens[i+1].role&roleAnd != 0
-		if !last || t.kind != tokenWord || !strings.Contains(" "+germanParticles+" ", " "+t.lower()+" ") {
+		if !last || t.kind != tokenWord || !listed(t.lower(), germanParticles) {
 			continue
 		}
 		for j := len(s.terms) - 1; j >= 0; j-- {

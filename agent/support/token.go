@@ -146,7 +146,7 @@ func (x *lexicon) nextToken(rest string, r rune, size int) (tokenKind, int) {
 		number := numberPattern.FindString(rest)
 		suffix := fold(rest[len(number):][:runLength(rest[len(number):], "")])
 		_, measured := x.measures[suffix]
-		plain := suffix == "" || measured || strings.Contains(" st nd rd th o a s er am pm uhr x k ", " "+suffix+" ") || len(suffix) > 4 && digitsOf(suffix) == ""
+		plain := suffix == "" || measured || listed(suffix, "st nd rd th o a s er am pm uhr x k") || len(suffix) > 4 && digitsOf(suffix) == ""
 		if plain && (len(run) <= len(number) || strings.Count(run, "-") < 2 || !isDigit(rune(run[len(run)-1]))) {
 			return tokenNumber, len(number)
 		}
@@ -207,4 +207,17 @@ func (x *lexicon) assignRoles(tokens []token, l language) {
 			tokens[i].role = roleFiller | found&roleKeep
 		}
 	}
+}
+
+// listed reports whether text is one of the space-separated words.
+func listed(text, words string) bool {
+	if !strings.Contains(words, text) {
+		return false
+	}
+	for w := range strings.FieldsSeq(words) {
+		if w == text {
+			return true
+		}
+	}
+	return false
 }

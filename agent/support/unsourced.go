@@ -100,10 +100,10 @@ func innerCapital(raw string) bool {
 
 // opens reports whether token i begins a sentence, a cell or what follows a colon.
 func (s *statement) opens(i int) bool {
-	for i > 0 && strings.Contains(`"“„«'‘¿¡([`, s.tokens[i-1].text) {
+	for i > 0 && s.tokens[i-1].kind == tokenMark && strings.ContainsAny(s.tokens[i-1].text, `"“„«'‘¿¡([`) {
 		i--
 	}
-	return i == 0 || s.tokens[i-1].kind == tokenMark && strings.Contains(".:!?|-–—", s.tokens[i-1].text)
+	return i == 0 || s.tokens[i-1].kind == tokenMark && strings.ContainsAny(s.tokens[i-1].text, ".:!?|-–—")
 }
 
 // titleCase is true of a heading, and of a label such as "Processing Time:".

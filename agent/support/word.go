@@ -140,7 +140,7 @@ func skeleton(folded string) string {
 	if strings.HasPrefix(folded, "esp") || strings.HasPrefix(folded, "est") || strings.HasPrefix(folded, "esc") {
 		folded = folded[1:]
 	}
-	for i := 0; i < len(folded); i++ {
+	for i := range len(folded) {
 		c, rest := folded[i], folded[i+1:]
 		switch {
 		case c == 'k' || c == 'z' || c == 'q' || c == 't' && (strings.HasPrefix(rest, "io") || strings.HasPrefix(rest, "ia")):
