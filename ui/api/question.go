@@ -73,11 +73,24 @@ func (h handlers) ask(w http.ResponseWriter, r *http.Request) error {
 	}
 	answer := AskReply{Turn: turn}
 	if turn.Cause == history.CauseModelFailed || slices.Contains(turn.Answer.Notices, history.NoticeNoModel) {
-		if _, err := h.Agent.Model(ctx); err != nil {
-			answer.ModelTrouble = err.Error()
-		}
+		answer.ModelTrouble = h.modelTrouble(ctx, r.PathValue("domain"), turn)
 	}
 	return reply.JSON(w, answer)
+}
+
+// modelTrouble looks at the turn's own record first: a model that is installed
+// counts as ready, though it may fail to load.
+func (h handlers) modelTrouble(ctx context.Context, domain string, turn page.Turn) string {
+	stored, _ := h.Store.Turns(h.Principal, domain, turn.Conversation) // The answer stands without its explanation.
+	for _, t := range stored {
+		if n := len(t.Calls); t.ID == turn.ID && n > 0 && t.Calls[n-1].Error != "" {
+			return t.Calls[n-1].Error
+		}
+	}
+	if _, err := h.Agent.Model(ctx); err != nil {
+		return err.Error()
+	}
+	return ""
 }
 
 // turnContext ends with the request, and always with a history.Cause: the

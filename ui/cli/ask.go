@@ -56,7 +56,7 @@ func (c askCommand) Run(ctx context.Context, in *invocation) error {
 		return fmt.Errorf("the answer was interrupted: %s", cmp.Or(reply.ModelTrouble, causeInWords(turn.Cause)))
 	}
 	if slices.Contains(turn.Answer.Notices, history.NoticeNoModel) {
-		in.notes.printf("No model took part. %s\n", cmp.Or(reply.ModelTrouble, "It failed on this question; try again, with --log-level debug to see why."))
+		in.notes.printf("No model took part. %s\n", cmp.Or(reply.ModelTrouble, "It gave no usable reply to this question; ask again, or in other words."))
 	}
 	if in.config.JSON {
 		return in.out.printJSON(turn.Answer)

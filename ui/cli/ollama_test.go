@@ -17,6 +17,8 @@ const (
 	mockAnswer = "A parking permit costs 42 euros a year."
 	// stallWord in a question makes the model fall silent in mid-answer.
 	stallWord = "dawdle"
+	// failWord in a question makes the model fail to load.
+	failWord = "gigantic"
 )
 
 // mockOllama has one model, which always says the same.
@@ -52,6 +54,10 @@ func newMockOllama(t *testing.T) *mockOllama {
 
 func (m *mockOllama) chat(w http.ResponseWriter, r *http.Request) {
 	prompt, _ := io.ReadAll(r.Body)
+	if strings.Contains(string(prompt), failWord) {
+		http.Error(w, `{"error":"model requires more system memory"}`, http.StatusInternalServerError)
+		return
+	}
 	fmt.Fprintf(w, `{"message":{"role":"assistant","content":%q}}`+"\n", mockAnswer)
 	if strings.Contains(string(prompt), stallWord) {
 		w.(http.Flusher).Flush()
