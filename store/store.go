@@ -41,6 +41,12 @@ type Store struct {
 	catalogs map[string]*catalog.Catalog
 }
 
+// Absent reports whether dir is known to hold no database, so that Open would create one.
+func Absent(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, fileName))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
 // Open opens the database in dir, creating both if need be, and brings it up to the current format.
 func Open(dir string) (*Store, error) { return open(dir, migrations()) }
 

@@ -118,6 +118,27 @@ func TestAskSaysWhyNoModelTookPart(t *testing.T) {
 		prints(`"no_model"`).notes("--model ignored", "No model took part")
 }
 
+func TestAskSaysWhyAnInstalledModelFailed(t *testing.T) {
+	bothWays(t, func(s *site) {
+		s.run(0, "apply", "content")
+		s.run(0, "ask", "--domain", "town", question, failWord).notes("No model took part", "more system memory")
+	})
+}
+
+func TestLookingMakesNoDataFolder(t *testing.T) {
+	s := newSite(t)
+	other, temp := t.TempDir(), t.TempDir()
+	s.env = append(s.env, "TMPDIR="+temp)
+	s.run(0, "apply", "--dry-run", "--data", other, "content").prints("3 added").notes("no data folder")
+	s.run(1, "search", "--domain", "town", "--data", other, "dog").notes("no data folder", "--data")
+	s.run(1, "export", "--data", other, "town", "copy").notes("no data folder")
+	for _, dir := range []string{other, temp} {
+		if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
+			t.Errorf("%s holds %v, %v", dir, left, err)
+		}
+	}
+}
+
 func TestCtrlCStoresTheTurnAsStopped(t *testing.T) {
 	for name, beside := range map[string]bool{"alone": false, "beside a service": true} {
 		t.Run(name, func(t *testing.T) {

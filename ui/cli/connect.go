@@ -24,7 +24,9 @@ const lockPatience = 15 * time.Second
 type access struct {
 	// creates lets an absent folder be set up. Otherwise a mistyped --data would leave one behind.
 	creates bool
-	model   bool
+	// previews makes an empty stand-in for an absent folder, and removes it afterwards.
+	previews bool
+	model    bool
 }
 
 // withAPI calls use with a client of the service, if one runs on the data folder,
@@ -34,8 +36,17 @@ func (in *invocation) withAPI(ctx context.Context, needs access, use func(client
 	if !needs.model {
 		c.Model = config.NoModel
 	}
-	if _, err := os.Stat(c.Data); c.Data != "" && !needs.creates && errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no data folder %s, and so no domain %q; store one with `lotse apply FOLDER`, or name the right folder with --data", c.Data, c.Domain)
+	if c.Data != "" && !needs.creates && store.Absent(c.Data) {
+		if !needs.previews {
+			return fmt.Errorf("there is no data folder at %s, and so no domain %q; store one with `lotse apply FOLDER`, or name the right folder with --data", c.Data, c.Domain)
+		}
+		in.notes.printf("There is no data folder at %s yet, so everything is new.\n", c.Data)
+		empty, err := os.MkdirTemp("", "lotse")
+		if err != nil {
+			return fmt.Errorf("cannot make a temporary folder for the preview (%w); name a writable one in TMPDIR", err)
+		}
+		defer os.RemoveAll(empty)
+		c.Data = empty
 	}
 	// A command reports for itself, and logs only when asked to.
 	log := slog.New(slog.DiscardHandler)

@@ -28,7 +28,7 @@ func (c applyCommand) Run(ctx context.Context, in *invocation) error {
 	if errs := printFindings(in.notes, c.Folder, findings); errs > 0 {
 		return fmt.Errorf("nothing was changed; fix the %s above, and apply again", count(errs, "error"))
 	}
-	return in.withAPI(ctx, access{creates: true}, func(client *api.Client, _ bool) error {
+	return in.withAPI(ctx, access{creates: !in.config.DryRun, previews: in.config.DryRun}, func(client *api.Client, _ bool) error {
 		changes, err := client.Apply(ctx, api.ApplyRequest{Catalog: *content, DryRun: in.config.DryRun, Force: in.config.Force})
 		if err != nil {
 			return err
