@@ -41,6 +41,7 @@ type Config struct {
 	Domain, Locale      string
 	Limit               int
 	JSON, DryRun, Force bool
+	Template, Renderer  string
 
 	// origins names, for each key that was set, where its value came from.
 	origins map[string]string

@@ -42,7 +42,7 @@ func load(t *testing.T, flags, env values) Config {
 }
 
 func TestFlagBeatsVariableBeatsFileBeatsDefault(t *testing.T) {
-	file := write(t, "model: from-file\nslots: 3\nthink: true\ndata: here\nkeep_alive: 2h\nlog_level: debug\ncontext:\n")
+	file := write(t, "model: from-file\nslots: 3\nthink: true\ndata: here\nkeep_alive: 2h\nlog_level: debug\ncontext:\ntemplate: prompt.txt\n")
 	c := load(t,
 		values{"model": "from-flag", "base-path": "help/"},
 		values{"LOTSE_CONFIG": file, "LOTSE_MODEL": "from-variable", "LOTSE_SLOTS": "4", "LOTSE_THINK": ""})
@@ -57,6 +57,7 @@ func TestFlagBeatsVariableBeatsFileBeatsDefault(t *testing.T) {
 		"empty key":      {c.Context, 0},
 		"base path":      {c.BasePath, "/help"},
 		"relative data":  {c.Data, filepath.Join(filepath.Dir(file), "here")},
+		"relative file":  {c.Template, filepath.Join(filepath.Dir(file), "prompt.txt")},
 		"flag origin":    {c.Origin("model"), "--model"},
 		"file origin":    {c.Origin("think"), file + ":3"},
 		"default origin": {c.Origin("listen"), ""},
@@ -85,6 +86,7 @@ func TestBadValueNamesItsSource(t *testing.T) {
 	for name, value := range (values{
 		"listen": "8470", "ollama": "ftp://me:secret@gpu", "slots": "0", "context": "lots", "think": "maybe",
 		"keep-alive": "5", "base-path": "/a/../b", "log-level": "loud", "log-format": "xml", "data": "", "limit": "101",
+		"locale": "german",
 	}) {
 		_, err := Load(sources(values{name: value}, nil))
 		if !errors.Is(err, ErrCall) || !strings.HasPrefix(err.Error(), "--"+name+": ") || !strings.Contains(err.Error(), "give") {

@@ -51,8 +51,10 @@ func (c *Config) readFile(path string) error {
 		}
 	}
 	// A service's working directory is nobody's choice, so the file's folder stands in.
-	if c.Data != "" && !filepath.IsAbs(c.Data) {
-		c.Data = filepath.Join(filepath.Dir(path), c.Data)
+	for _, named := range []*string{&c.Data, &c.Template} {
+		if *named != "" && !filepath.IsAbs(*named) {
+			*named = filepath.Join(filepath.Dir(path), *named)
+		}
 	}
 	return errors.Join(errs...)
 }

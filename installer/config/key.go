@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/language"
 )
 
 // key is one setting. The file, the variable and the flag all go through its set.
@@ -40,11 +42,13 @@ func keys() []key {
 		keyOf("log_level", func(c *Config) *slog.Level { return &c.LogLevel }, parseLevel),
 		keyOf("log_format", func(c *Config) *bool { return &c.LogJSON }, parseFormat),
 		keyOf("domain", func(c *Config) *string { return &c.Domain }, required("a domain's id")),
-		keyOf("locale", func(c *Config) *string { return &c.Locale }, required("a language, such as de")),
+		keyOf("locale", func(c *Config) *string { return &c.Locale }, parseLocale),
 		keyOf("limit", func(c *Config) *int { return &c.Limit }, between(1, MaxLimit)),
 		keyOf("json", func(c *Config) *bool { return &c.JSON }, parseBool),
 		keyOf("dry_run", func(c *Config) *bool { return &c.DryRun }, parseBool),
 		keyOf("force", func(c *Config) *bool { return &c.Force }, parseBool),
+		keyOf("template", func(c *Config) *string { return &c.Template }, required("a file")),
+		keyOf("renderer", func(c *Config) *string { return &c.Renderer }, required("a renderer's name")),
 	}
 }
 
@@ -78,6 +82,14 @@ func parseBool(value string) (bool, error) {
 		return false, nil
 	}
 	return false, fmt.Errorf("%q will not do; give true or false", value)
+}
+
+func parseLocale(value string) (string, error) {
+	tag, err := language.Parse(value)
+	if err != nil {
+		return "", fmt.Errorf("%q is not a language tag; give one such as de or pt-BR", value)
+	}
+	return tag.String(), nil
 }
 
 func parseListen(value string) (string, error) {

@@ -51,9 +51,9 @@ type importCommand struct {
 }
 
 func (c importCommand) Run(ctx context.Context, in *invocation) error {
-	options := ollama.ImportOptions{Renderer: c.Renderer}
-	if c.Template != "" {
-		text, err := os.ReadFile(c.Template)
+	options := ollama.ImportOptions{Renderer: in.config.Renderer}
+	if in.config.Template != "" {
+		text, err := os.ReadFile(in.config.Template)
 		if err != nil {
 			return fmt.Errorf("cannot read the template: %w; check --template", err)
 		}
