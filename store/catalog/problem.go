@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -58,17 +59,22 @@ func Nearest(word string, known []string) (nearest string, near bool) {
 	return nearest, nearest != "" && best <= 0.5
 }
 
+// maxListed is how many known words are few.
+const maxListed = 16
+
 // Suggest words the remedy for a wrong word: the nearest known one and, where that
 // is far off and they are few, all of them.
 func Suggest(word string, known []string) string {
 	nearest, near := Nearest(word, known)
+	// Known ids are as the author wrote them, so one may be there twice.
+	listed := slices.Compact(slices.Sorted(slices.Values(known[:min(len(known), maxListed+1)])))
 	switch {
 	case nearest == "":
 		return "there is none yet, so add it first"
 	case near:
 		return fmt.Sprintf("did you mean %q?", nearest)
-	case len(known) > 1 && len(known) <= 16:
-		return fmt.Sprintf("the nearest is %q (of %s)", nearest, strings.Join(known, ", "))
+	case len(listed) > 1 && len(known) <= maxListed:
+		return fmt.Sprintf("the nearest is %q (of %s)", nearest, strings.Join(listed, ", "))
 	}
 	return fmt.Sprintf("the nearest is %q", nearest)
 }

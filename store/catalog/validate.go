@@ -165,7 +165,11 @@ func (k *checker) verb(at Path, v Verb) {
 func (k *checker) exists(at Path, kind, id string) bool {
 	_, ok := k.drafts[kind][id]
 	if !ok && id != "" {
-		k.errorf(at, "unknown %s %.110q; %s", kind, id, k.suggest(id, k.ids[kind]))
+		remedy := k.suggest(id, k.ids[kind])
+		if len(k.ids[kind]) > 0 {
+			remedy = "define it, or name another: " + remedy
+		}
+		k.errorf(at, "unknown %s %.110q; %s", kind, id, remedy)
 		k.problems[len(k.problems)-1].Missing = kind
 	}
 	return ok && id != ""

@@ -140,6 +140,7 @@ func TestOneMistakeIsOneFinding(t *testing.T) {
 		{"controls.yaml", "label: More", "label: More\n  draft: maybe", "12: error", "true or false"},
 		{"controls.yaml", `"#new-issue button.primary"`, "#new-issue button.primary", "5: error", "begins with #"},
 		{"controls.yaml", "[issue-new]", "[issue-nwe]", "6: error", `did you mean "issue-new"?`},
+		{"controls.yaml", "[issue-new]", "[wiki]", "6: error", `unknown view "wiki"; define it`},
 		{"controls.yaml", "verb: click", "verb: tap", "8: error", "click, hover, set_value, select"},
 		{"controls.yaml", "label: More", "label: More\n  prerequisites: [{control: create-issue}]", "12: error", "create-issue → more-menu → create-issue"},
 		{"controls.yaml", "New Issue\n", "New Issue\n- {id: new-issue, label: Again}\n", "16: error", "duplicate control"},
