@@ -9,13 +9,16 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+	"github.com/ollama/ollama/api"
 
+	"lotse/agent/llm/ollama/ollamatest"
 	"lotse/assets"
 	"lotse/bridge"
 	"lotse/store/history"
@@ -137,6 +140,31 @@ func (b panel) until(wanted func(bridge.ServerFrame) bool) bridge.ServerFrame {
 }
 
 func isDone(f bridge.ServerFrame) bool { return f.Event != nil && f.Event.Done != nil }
+
+func TestPanelGetsTheModelOnceItIsPulled(t *testing.T) {
+	s := newSite(t)
+	ollama := ollamatest.New(t)
+	ollama.Respond(func(api.ChatRequest) ollamatest.Reply { return ollamatest.Reply{Content: mockAnswer} })
+	s.run(0, "apply", "content")
+	p := s.serve("serve", "--ollama", ollama.URL)
+	b, welcome := p.panel("https://town.example.org", "")
+	withoutModel := func() bool {
+		b.send(bridge.ClientFrame{ID: 1, Ask: &bridge.Ask{Question: question}})
+		answer := b.until(isDone).Event.Done.Answer
+		s.contains(answer.Text, "42 euros")
+		return slices.Contains(answer.Notices, history.NoticeNoModel)
+	}
+	if welcome.Model.Ready || !withoutModel() {
+		t.Fatal("a missing model was not labelled")
+	}
+
+	s.run(0, "model", "pull", "--ollama", ollama.URL)
+	b.until(func(f bridge.ServerFrame) bool { return f.Model != nil && f.Model.Ready })
+	if withoutModel() || len(ollama.Chats()) == 0 {
+		t.Error("the model took no part after it was pulled")
+	}
+	s.contains(p.get("/readyz").body, `"state":"ready"`)
+}
 
 func TestConversationSurvivesARestart(t *testing.T) {
 	const origin = "https://staging.example.org"
