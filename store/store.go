@@ -150,6 +150,9 @@ func (s *Store) guard(use func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
+			if _, faulted := cause.(interface{ Addr() uintptr }); faulted {
+				cause = "the file was cut short, or the disk cannot read it"
+			}
 			err = s.damaged(cause)
 		}
 	}()

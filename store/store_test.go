@@ -104,7 +104,8 @@ func TestDamagedFileIsReportedAndLeftAlone(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), fileName)
 		check(t, os.WriteFile(path, data, 0o600))
-		if _, err := Open(filepath.Dir(path)); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "backup") {
+		if _, err := Open(filepath.Dir(path)); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "backup") ||
+			strings.Contains(err.Error(), "nil pointer") {
 			t.Errorf("%s: got %v", name, err)
 		}
 		if !bytes.Equal(contentsOf(t, path), data) {
