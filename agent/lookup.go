@@ -130,12 +130,12 @@ func (t *turn) findPassages(ctx context.Context, query string) ([]scored[search.
 	}
 	checker := judge.Checker()
 	for i := range hits {
-		hits[i].score += checker.Bearing(i)
+		hits[i].score += (checker.Bearing(i) + checker.Focus(i)) / 2
 	}
 	return bestFirst(hits), nil
 }
 
-// rankWeight is what a first place in every search adds to a passage's bearing, which is at most 1.
+// rankWeight is what a first place in every search adds to a passage's bearing and focus, whose mean is at most 1.
 const rankWeight = 0.3
 
 func (t *turn) findPlans() []scored[*history.Plan] {

@@ -118,36 +118,3 @@ func (c *Checker) Uncovered() []string {
 func (c *Checker) mentioned(w *word) bool {
 	return slices.ContainsFunc(c.passages, func(p *passage) bool { return c.found(w, p.terms) > 0 }) || c.found(w, c.otherSources().terms) > 0
 }
-
-// BestQuote is the sentence or two, or the table's row under its header, that bear most on the question.
-func (c *Checker) BestQuote(passage int) string {
-	if passage < 0 || passage >= len(c.passages) || len(c.passages[passage].units) == 0 {
-		return ""
-	}
-	p := c.passages[passage]
-	best, bestScore := p.units[0], 0.0
-	for _, u := range p.units {
-		score := 0.0
-		for i, t := range c.asked.weighed {
-			score += c.asked.weights[i] * max(c.found(t.word, u.terms), 0.5*c.found(t.word, u.context))
-		}
-		if score > bestScore && (!u.row || u.lead != nil) {
-			best, bestScore = u, score
-		}
-	}
-	if best.row && best.lead != nil {
-		rule := p.text[best.lead.quote.Start:p.units[best.lead.index+1].quote.Start]
-		return rule + p.text[best.quote.Start:best.quote.End]
-	}
-	first, last := best, best
-	if best.index > 0 && best.refersBack() {
-		first = p.units[best.index-1]
-	}
-	for _, u := range p.units[best.index+1:] {
-		if u.lead != best && (u.index > best.index+1 || !u.refersBack()) {
-			break
-		}
-		last = u
-	}
-	return p.text[first.quote.Start:last.quote.End]
-}
