@@ -20,15 +20,22 @@ type Checker struct {
 	subject  []term   // of the sentences so far
 	general  []term   // see isGeneral
 	leadIn   *statement
+	inTable  bool // the last sentence was a row
 	cited    map[int]bool
 }
 
 // New reads the sources of one answer.
 func New(s Sources) *Checker {
-	c := &Checker{reader: newReader(), language: languageOf(s.Locale), others: s.Other, cited: map[int]bool{}}
+	r := newReader()
+	var passages []*passage
 	for i, p := range s.Passages {
-		c.passages = append(c.passages, c.readPassage(i, p, c.language))
+		passages = append(passages, r.readPassage(i, p, languageOf(s.Locale)))
 	}
+	return newChecker(r, s, passages)
+}
+
+func newChecker(r *reader, s Sources, passages []*passage) *Checker {
+	c := &Checker{reader: r, language: languageOf(s.Locale), passages: passages, others: s.Other, cited: map[int]bool{}}
 	c.general = c.read("cost, duration, deadline, size, amount, time", english).terms
 	c.asked = c.readQuestion(s.Question, s.Earlier)
 	return c
@@ -65,7 +72,7 @@ func (c *Checker) Check(sentence string, marked []int) Verdict {
 	for _, s := range v.Supports {
 		c.cited[s.Passage] = true
 	}
-	v.Beside = chosen != nil && v.Supports == nil
+	v.Beside = v.Supports == nil && slices.ContainsFunc(chosen, func(e *evidence) bool { return e.says >= unmarkedSaying })
 	return v
 }
 
@@ -78,28 +85,28 @@ func (c *Checker) choose(cl *claim, marked []int) (chosen []*evidence, refuted *
 			own, ownPassages = append(own, c.weighEvidence(cl, p)), append(ownPassages, p)
 		}
 	}
+	rest := c.candidates(cl, marked)
 	best := 0.0
 	for _, e := range own {
-		if e.holds(markedBar) {
+		if c.keeps(cl, e, rest) {
 			chosen, best = append(chosen, e), max(best, e.score)
 		}
 	}
 	if len(own) > 1 && best < completeBar {
-		if e := c.weighEvidence(cl, ownPassages...); e.holds(max(markedBar, best+0.1)) {
+		if e := c.weighEvidence(cl, ownPassages...); e.score >= best+0.1 && c.keeps(cl, e, rest) {
 			return []*evidence{e}, nil
 		}
 	}
 	chosen = slices.DeleteFunc(chosen, func(e *evidence) bool { return e.score < best-0.25 })
-	if best >= completeBar || cl.bare && len(own) > 0 && chosen != nil {
+	if best >= completeBar || cl.bare && chosen != nil {
 		return chosen, nil
 	}
-	rest := c.candidates(cl, marked)
-	if len(rest) > 0 && rest[0].score >= best+0.2 && rest[0].score >= completeBar && rest[0].contradicted {
+	if len(rest) > 0 && rest[0].score >= best+0.2 && rest[0].score >= completeBar && rest[0].has(contradicted) {
 		return nil, rest[0] // the sentence is that passage's, turned round
 	}
 	all := slices.Concat(own, rest)
 	for _, e := range all {
-		if e.contradicted && e.score >= refutingBar && (refuted == nil || e.score > refuted.score) {
+		if e.has(contradicted) && e.score >= refutingBar && (refuted == nil || e.score > refuted.score) {
 			refuted = e
 		}
 	}
@@ -113,11 +120,26 @@ func (c *Checker) choose(cl *claim, marked []int) (chosen []*evidence, refuted *
 	return chosen, refuted
 }
 
+// keeps reports whether evidence that the model marked holds the claim. A weak
+// model marks at random, so the marker gives the benefit of the doubt only
+// when no unmarked passage fits the claim and the question clearly better.
+func (c *Checker) keeps(cl *claim, e *evidence, unmarked []*evidence) bool {
+	if cl.bare {
+		return e.holds(bareBar)
+	}
+	fit := func(e *evidence) float64 { return e.score + 0.5*c.bearingOf(e) }
+	e.trusted = !slices.ContainsFunc(unmarked, func(other *evidence) bool {
+		refutes := other.has(contradicted) && other.score >= max(refutingBar, e.score+0.1)
+		return fit(other) > fit(e) && (refutes || other.says > max(e.says+0.1, rivalSaying))
+	})
+	return e.trusted && !e.has(certain) && e.says >= markedLikelihood || e.holds(unmarkedBar) && e.says >= unmarkedSaying
+}
+
 // attribute finds the passage, or the two, that the model should have marked.
 func (c *Checker) attribute(cl *claim, all, unmarked []*evidence, bar float64) *evidence {
 	var beside *evidence
 	for _, e := range unmarked {
-		if e.holds(bar) && (e.gain >= leastUnmarked || e.score >= completeBar && (cl.item || e.figured) && c.Bearing(e.passages[0].index) >= 2*bearingBar) {
+		if e.holds(bar) && e.says >= unmarkedSaying && (e.gain >= leastUnmarked || e.score >= completeBar && (cl.item || e.figured) && c.Bearing(e.passages[0].index) >= 2*bearingBar) {
 			if c.bears(cl, e) {
 				return e
 			}
@@ -130,7 +152,7 @@ func (c *Checker) attribute(cl *claim, all, unmarked []*evidence, bar float64) *
 	all = all[:min(len(all), 4)]
 	for i, first := range all {
 		for _, second := range all[i+1:] {
-			if first.contradicted || second.contradicted {
+			if first.has(contradicted) || second.has(contradicted) {
 				continue
 			}
 			if e := c.weighEvidence(cl, first.passages[0], second.passages[0]); e.holds(max(bar, pairBar, first.score, second.score)) && e.apart() {
@@ -174,6 +196,7 @@ func (c *Checker) candidates(cl *claim, marked []int) []*evidence {
 
 // remember keeps what the next sentence may leave unsaid.
 func (c *Checker) remember(cl *claim) {
+	c.inTable = cl.row
 	switch {
 	case cl.leadIn:
 		c.leadIn = cl.statement

@@ -2,6 +2,7 @@ package support
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -72,6 +73,8 @@ func TestCheck(t *testing.T) {
 		{"Are dogs allowed?", "Yes, dogs are allowed.", []int{2}, "contradicted"},
 		{"Are dogs allowed?", "No.", []int{2}, "cites 2, no claim"},
 		{"Are dogs allowed?", "Yes.", []int{2}, "no claim, contradicted"},
+		{"Can I sublet my berth?", "No, you cannot sublet.", []int{0}, ""},
+		{"What does a key cost?", "Boats up to 4 m do not need insurance.", []int{0}, "beside"},
 		{"Can I sublet my berth?", "Yes, you can sublet your berth.", []int{0}, ""},
 		{"What do a key and a winter berth cost?", "The key costs 25 euros, and a winter berth costs 480 euros.", nil, "cites 0, cites 2"},
 		{winter, "The Harbour Master app shows 7 open requests.", nil, ""},
@@ -106,6 +109,11 @@ func TestSentencesInheritTheirSubject(t *testing.T) {
 			{"- a photo of the boat", "cites 2"},
 			{"- a tax certificate", ""},
 		}},
+		{Sources{Question: "Tell me about berths."}, [][2]string{
+			{"| Berth | Fee |", "no claim"},
+			{"|---|---|", "no claim"},
+			{"| Winter berth | €480 |", "cites 0"},
+		}},
 		{Sources{Question: "And the notice?", Earlier: []string{"How much is a winter berth?"}}, [][2]string{
 			{"14 days.", "flags 14 days, contradicted"},
 			{"Six weeks.", "cites 0"},
@@ -117,6 +125,25 @@ func TestSentencesInheritTheirSubject(t *testing.T) {
 			if got := outcome(s[0], checker.Check(s[0], nil)); got != s[1] {
 				t.Errorf("%q, %q: got %q, want %q", c.sources.Question, s[0], got, s[1])
 			}
+		}
+	}
+}
+
+func TestSureSigns(t *testing.T) {
+	for _, c := range []struct{ passage, question, sentence, want string }{
+		{"A fence permit costs 45 euros.", "What does a demolition permit cost?", "A demolition permit costs 45 euros.", "flags 45 euros, contradicted"},
+		{"Rates are imported overnight and cannot be changed; if they look wrong, call us.", "Can I change the rates?", "Rates are imported overnight and can be changed.", "contradicted"},
+		{"Every order needs a receipt and is released by someone other than its author.", "Does an order need a receipt?", "An order does not need a receipt.", "contradicted"},
+		{"Parking costs 4 euros a day.", "What does a towel cost?", "It comes to 4 euros.", "beside"},
+		{"Der Schlüssel kommt per Post.", "Wie kommt der Schlüssel?", "Der Schlüssel kommt mit Velox.", ""},
+		{"Parking costs 4 euros a day.", "Is there a sauna at the parking?", "Yes, there is a sauna at the parking.", ""},
+		{"The deposit is 150 pounds per boat.", "How much is the deposit?", "There is a £150 deposit on each boat.", "cites 0"},
+		{"Los socios tienen un descuento del 50 %.", "¿Qué descuento tienen los socios?", "Los socios pagan la mitad.", "cites 0"},
+		{"El barco se revisa una vez al año.", "¿Cuándo se revisa el barco?", "El barco se revisa cada 12 meses.", "cites 0"},
+	} {
+		s := Sources{Question: c.question, Locale: Language(c.question, "en"), Passages: []Passage{{Text: c.passage}}}
+		if got := outcome(c.sentence, New(s).Check(c.sentence, []int{0})); got != c.want {
+			t.Errorf("%q from %q:\n got %q\nwant %q", c.sentence, c.passage, got, c.want)
 		}
 	}
 }
@@ -153,9 +180,12 @@ func TestQuestion(t *testing.T) {
 }
 
 func sixtyPassages(b *testing.B) Sources {
-	_, _, passages := readParaphrases(b, paraphrasesDir, "tuning.jsonl")
-	passages = slices.Repeat(passages, 60/len(passages)+1)[:57]
-	return Sources{Question: "How much is a winter berth?", Passages: append(marina(), passages...)}
+	_, all := readParaphrases(b, "tuning.jsonl", "passages.json")
+	passages := marina()
+	for _, id := range slices.Sorted(maps.Keys(all))[:57] {
+		passages = append(passages, all[id])
+	}
+	return Sources{Question: "How much is a winter berth?", Passages: passages}
 }
 
 func BenchmarkNew(b *testing.B) {

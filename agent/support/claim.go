@@ -17,6 +17,7 @@ type claim struct {
 	declines bool
 	leadIn   bool
 	item     bool
+	row      bool // of a table
 }
 
 // The patterns read folded text.
@@ -50,7 +51,8 @@ var (
 )
 
 func (c *Checker) readClaim(sentence string) *claim {
-	cl := &claim{item: listItemPattern.MatchString(sentence) || strings.HasPrefix(strings.TrimSpace(sentence), "|")}
+	cl := &claim{row: strings.HasPrefix(strings.TrimSpace(sentence), "|")}
+	cl.item = cl.row || listItemPattern.MatchString(sentence)
 	body := sentence
 	if m := answerPattern.FindStringSubmatch(sentence); m != nil {
 		cl.answer = 1
@@ -77,7 +79,7 @@ func (c *Checker) readClaim(sentence string) *claim {
 		// "I don't know, but it may be 30 days" still claims something.
 		cl.asserts = slices.ContainsFunc(cl.figures, func(f figure) bool { return !f.soft && !stated(&f, c.asked.given) })
 	case strings.HasSuffix(trimmed, "?"):
-	case cl.leadIn:
+	case cl.leadIn, cl.row && !c.inTable: // a table's first row is its header
 		cl.asserts = slices.ContainsFunc(cl.figures, func(f figure) bool { return !f.soft && f.dimension != plainNumber })
 	case !figured && pleasantryPattern.MatchString(folded):
 	case cl.answer != 0 && !figured && substance(cl.weighed) == 0:

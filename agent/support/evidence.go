@@ -4,10 +4,11 @@ import "slices"
 
 // The share of a sentence's weight that a passage must hold.
 const (
-	markedBar   = 0.5  // when the model named the passage
-	figureBonus = 0.08 // off either bar when the passage has the sentence's figure
+	leastScore  = 0.2  // for any citation
+	bareBar     = 0.5  // for a yes or no that the model marked
+	figureBonus = 0.08 // off a bar when the passage has the sentence's figure
 	echoBar     = 0.7  // when the sentence only repeats the question
-	unmarkedBar = 0.68 // when code picks the passage
+	unmarkedBar = 0.6  // when code picks the passage
 	pairBar     = 0.75 // when code picks two
 	completeBar = 0.8  // above it no other passage is looked for
 	refutingBar = 0.55 // for a passage to count as saying the opposite
@@ -23,19 +24,22 @@ type evidence struct {
 	units        []*unit // those that carry the claim, the strongest first
 	gains        []float64
 	gain         float64
-	score        float64
-	figured      bool // a figure of the claim stands in the passages
-	applied      bool // the claim applies a rule to the user's own figure
-	lacking      bool // something essential is not there
-	contradicted bool
+	score        float64 // the share of the claim's weight that is held
+	says         float64 // the likelihood that the passages say what the claim does
+	trusted      bool    // the model named the passages, and no other fits clearly better
+	figured      bool    // a figure of the claim stands in the passages
+	applied      bool    // the claim applies a rule to the user's own figure
+	doubts       doubt
+	held, missed []float64 // by weighed term: how firmly it is held, and what its absence costs
 	misplaced    []*figure // given there for another subject
 }
 
+// holds is the strict test, which gives no benefit of the doubt.
 func (e *evidence) holds(bar float64) bool {
 	if e.figured {
 		bar -= figureBonus
 	}
-	return e.score >= bar && !e.lacking && !e.contradicted && len(e.units) > 0
+	return e.score >= bar && e.doubts&^hedged == 0 && len(e.units) > 0
 }
 
 // apart reports whether each passage adds something of its own.
@@ -71,6 +75,7 @@ func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
 	}
 	held := c.pickUnits(cl, e, units)
 	if len(e.units) == 0 {
+		e.doubts |= lacking
 		return e
 	}
 	total, spare := 0.0, c.spareWords(cl, e.units[0])
@@ -107,11 +112,11 @@ func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
 		case stated(f, c.asked.given) && !f.soft:
 			c.judgeUsersFigure(cl, e, f)
 		case f.soft:
-			e.contradicted = e.contradicted || c.displaces(cl, e, f)
+			e.doubt(otherSubject, c.displaces(cl, e, f))
 		case !c.counted(cl.statement, f, passages):
-			e.lacking = true
+			e.doubts |= lacking
 			if c.displaces(cl, e, f) {
-				e.contradicted, displacing = true, append(displacing, f)
+				e.doubts, displacing = e.doubts|contradicted, append(displacing, f)
 			}
 		}
 	}
@@ -123,13 +128,18 @@ func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
 	}
 	for i := range clauseTotal {
 		// A clause of its own with nothing behind it is an addition, however good the rest.
-		e.lacking = e.lacking || clauseTotal[i] >= 2.5 && clauseHeld[i] < 0.2*clauseTotal[i]
+		e.doubt(lacking, clauseTotal[i] >= 2.5 && clauseHeld[i] < 0.2*clauseTotal[i])
 	}
-	if e.score >= markedBar-figureBonus {
-		c.judgeSubject(cl, e)
-		c.judgePolarity(cl, e)
-		e.lacking = e.lacking || c.onlyEchoes(cl, e, held, missed) || c.namesStranger(cl, e)
+	e.held, e.missed = held, missed
+	if e.score < leastScore {
+		e.doubts |= lacking
+		return e
 	}
+	c.judgeSubject(cl, e)
+	c.judgePolarity(cl, e)
+	e.doubt(echo, c.onlyEchoes(cl, e))
+	e.doubt(lacking, c.subjectAbsent(cl, e) || c.namesStranger(cl, e) || c.namesBare(cl, e))
+	e.says = sayingModel().likelihood(c.sayingFeatures(cl, e))
 	return e
 }
 
@@ -217,7 +227,7 @@ func (c *Checker) pickUnits(cl *claim, e *evidence, units []*unit) []float64 {
 }
 
 // onlyEchoes is true of "Yes, you can <the question's words>" when the passage lacks part of them.
-func (c *Checker) onlyEchoes(cl *claim, e *evidence, held, misses []float64) bool {
+func (c *Checker) onlyEchoes(cl *claim, e *evidence) bool {
 	if e.figured || e.applied || (cl.denies() || cl.answer < 0) && e.units[0].denies() {
 		return false
 	}
@@ -226,15 +236,34 @@ func (c *Checker) onlyEchoes(cl *claim, e *evidence, held, misses []float64) boo
 		switch echoed := c.named(t.word, c.asked.terms); {
 		case t.weight <= weightLight:
 		case !echoed:
-			own += t.weight * held[i]
-		case held[i] == 0:
-			missed += misses[i]
+			own += t.weight * e.held[i]
+		default:
+			missed += e.missed[i]
 		}
 	}
 	if c.asked.polar && missed >= weightAction && cl.answer >= 0 && e.score < 0.75 {
 		return true
 	}
 	return own < 0.7 && (e.score < echoBar || missed >= weightUnknown && c.asked.polar)
+}
+
+// subjectAbsent is true of a claim that is mainly the question's subject, which the passage never mentions.
+func (c *Checker) subjectAbsent(cl *claim, e *evidence) bool {
+	absent, held := 0.0, weightFigure*when(e.figured)
+	adds := e.figured || e.applied || cl.has(roleOnly) || cl.denies() && e.units[0].denies()
+	for i, t := range cl.weighed {
+		if t.weight <= weightLight || c.isGeneral(t.word) {
+			continue
+		}
+		echoed := c.named(t.word, c.asked.terms)
+		adds = adds || !echoed
+		if e.held[i] > 0 {
+			held += t.weight
+		} else if echoed {
+			absent += e.missed[i]
+		}
+	}
+	return absent >= weightAction && (absent > held || !adds)
 }
 
 // displaces reports whether the unit that carries the claim has another figure in the place of f.

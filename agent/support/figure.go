@@ -16,6 +16,7 @@ const (
 	clock       dimension = "clock"
 	date        dimension = "date"
 	code        dimension = "code"
+	share       dimension = "share"
 )
 
 // hour is in seconds. Written "h" or "horas", it may also be a time of day.
@@ -43,6 +44,10 @@ func (f *figure) hasValue(v, factor float64) bool {
 	return slices.ContainsFunc(f.written, func(w float64) bool { return near(w*factor, v) })
 }
 
+func (f *figure) isHalf() bool {
+	return f.dimension == share && f.value() == 50 || f.dimension == plainNumber && f.soft && f.value() == 0.5
+}
+
 // statedBy reports whether source, a figure of a source, states f.
 func (f *figure) statedBy(source *figure) bool {
 	switch {
@@ -55,6 +60,8 @@ func (f *figure) statedBy(source *figure) bool {
 	case f.dimension == source.dimension:
 		return (f.name == source.name || f.dimension == plainNumber || f.name == "" || source.name == "") &&
 			slices.ContainsFunc(f.written, func(w float64) bool { return source.hasValue(w*f.factor, source.factor) })
+	case f.isHalf() && source.isHalf():
+		return true
 	case f.dimension == duration && f.factor == hour && source.dimension == clock && f.name == "h",
 		f.dimension == clock && source.factor == hour && source.name == "h":
 		return slices.ContainsFunc(f.written, func(w float64) bool { return source.hasValue(w, 1) })

@@ -135,7 +135,7 @@ func (r figureReader) amountAt(i int) (figure, int) {
 // wordAmountAt reads "a year" and "zweiwöchig".
 func (r figureReader) wordAmountAt(i int) (figure, int) {
 	if r.language == english && r.is(i, "a an") {
-		if m, end := r.measureAt(i + 1); end > 0 {
+		if m, end := r.measureAt(i + 1); end > 0 && integer(r.text(end)) == 0 { // not "a £150 fee"
 			return figure{dimension: m.dimension, name: m.name, factor: m.factor, written: []float64{1}, soft: true}, end
 		}
 	}
@@ -149,7 +149,7 @@ func (r figureReader) wordAmountAt(i int) (figure, int) {
 
 // measureAt reads a unit, after words such as "more" or "full"; end is 0 if there is none.
 func (r figureReader) measureAt(i int) (m measure, end int) {
-	for n := 0; n < 2 && r.is(i, "- de more further full whole extra additional consecutive paid vacation holiday leave sick weitere weiteren weiteres volle vollen ganze zusatzliche bezahlte halbes halbe"); n++ {
+	for n := 0; n < 2 && r.is(i, "- de more further free full whole extra additional consecutive paid vacation holiday leave sick weitere weiteren weiteres volle vollen ganze zusatzliche bezahlte halbes halbe"); n++ {
 		i++
 	}
 	if m, ok := r.measures[r.text(i)+" "+r.text(i+1)]; ok {

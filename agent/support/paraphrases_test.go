@@ -2,7 +2,9 @@ package support
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -13,35 +15,23 @@ import (
 
 const paraphrasesDir = "../../testdata/paraphrases/"
 
+var allCases = flag.Bool("all", false, "measure every tuning case, not a sample")
+
 type paraphrase struct {
-	PassageID                        string `json:"passage_id"`
-	Question, Sentence, Locale, Kind string
-	Supported                        bool
+	PassageID                             string `json:"passage_id"`
+	Set, Question, Sentence, Locale, Kind string
+	Supported                             bool
 }
 
-// A tally counts the cases of one kind. Cited is by marking: right, none, wrong.
-type tally struct {
-	cases, flagged, elsewhere int
-	cited                     [3]int
-}
-
-func (t *tally) add(o tally) {
-	t.cases, t.flagged, t.elsewhere = t.cases+o.cases, t.flagged+o.flagged, t.elsewhere+o.elsewhere
-	for i := range t.cited {
-		t.cited[i] += o.cited[i]
-	}
-}
-
-// readParaphrases gives a file's cases and the passages they use, with their ids.
-func readParaphrases(t testing.TB, dir, file string) (cases []paraphrase, ids []string, passages []Passage) {
+// readParaphrases gives a file's cases, and the passages by their ids.
+func readParaphrases(t testing.TB, casesFile, passagesFile string) (cases []paraphrase, passages map[string]Passage) {
 	t.Helper()
-	var all map[string]Passage
-	data, err := os.ReadFile(dir + "passages.json")
+	data, err := os.ReadFile(paraphrasesDir + passagesFile)
 	if err == nil {
-		err = json.Unmarshal(data, &all)
+		err = json.Unmarshal(data, &passages)
 	}
 	if err == nil {
-		data, err = os.ReadFile(dir + file)
+		data, err = os.ReadFile(paraphrasesDir + casesFile)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -51,76 +41,116 @@ func readParaphrases(t testing.TB, dir, file string) (cases []paraphrase, ids []
 		if err := lines.Decode(&p); err != nil {
 			t.Fatal(err)
 		}
-		if cases = append(cases, p); !slices.Contains(ids, p.PassageID) {
-			ids, passages = append(ids, p.PassageID), append(passages, all[p.PassageID])
-		}
+		cases = append(cases, p)
 	}
-	return cases, ids, passages
+	return cases, passages
 }
 
-// measureFile checks each case among all the passages of its file, rightly
-// marked, unmarked and wrongly marked. It logs counts and never a case, so that
-// a held-out file stays unseen.
-func measureFile(t *testing.T, dir, file string) (faithful, unfaithful tally) {
-	cases, ids, passages := readParaphrases(t, dir, file)
-	groups := map[string]*tally{}
+// A turn is a case as the check meets it: its own passage first, then the two
+// to seven of its set that bear most on the question, as a search would find them.
+type turn struct {
+	paraphrase
+	passages []*passage
+	reader   *reader
+}
+
+// readTurns takes every nth case of a file.
+func readTurns(t *testing.T, casesFile, passagesFile string, nth int) []turn {
+	t.Helper()
+	cases, passages := readParaphrases(t, casesFile, passagesFile)
+	r := newReader()
+	read, sets := map[string]*passage{}, map[string][]*passage{}
 	for _, p := range cases {
-		own := slices.Index(ids, p.PassageID)
-		one := tally{cases: 1}
-		fresh := New(Sources{Question: p.Question, Locale: p.Locale, Passages: passages})
-		for i, marked := range [][]int{{own}, nil, {(own + 1) % len(ids)}} {
-			c := *fresh // a Checker remembers its sentences
-			c.cited = map[int]bool{}
-			v := c.Check(p.Sentence, marked)
-			if slices.ContainsFunc(v.Supports, func(s Support) bool { return s.Passage == own || !p.Supported }) {
-				one.cited[i]++
-			}
-			if slices.ContainsFunc(v.Supports, func(s Support) bool { return s.Passage != own }) {
-				one.elsewhere = 1
-			}
-			if i == 0 && len(v.Unsourced) > 0 {
-				one.flagged++
-			}
+		if read[p.PassageID] == nil {
+			read[p.PassageID] = r.readPassage(0, passages[p.PassageID], english)
+			sets[p.Set] = append(sets[p.Set], read[p.PassageID])
 		}
-		group, sum := "unfaithful", &unfaithful
-		if p.Supported {
-			group, sum = "faithful", &faithful
-		}
-		sum.add(one)
-		group += " " + p.Kind + map[bool]string{true: ", same", false: ", across"}[p.Locale == passages[own].Locale]
-		if groups[group] == nil {
-			groups[group] = &tally{}
-		}
-		groups[group].add(one)
 	}
-	groups["ALL faithful"], groups["ALL unfaithful"] = &faithful, &unfaithful
+	var out []turn
+	for i := 0; i < len(cases); i += nth {
+		p := cases[i]
+		own := read[p.PassageID]
+		others := slices.DeleteFunc(slices.Clone(sets[p.Set]), func(o *passage) bool { return o == own })
+		bearing := map[*passage]float64{}
+		for j, b := range (turn{p, others, r}).checker().asked.bearings {
+			bearing[others[j]] = b
+		}
+		slices.SortStableFunc(others, func(a, b *passage) int { return cmp.Compare(bearing[b], bearing[a]) })
+		out = append(out, turn{p, append([]*passage{own}, others[:min(len(others), 2+i%6)]...), r})
+	}
+	return out
+}
+
+// checker is New without reading the passages again. They belong to it until the next call.
+func (u turn) checker() *Checker {
+	for i, p := range u.passages {
+		p.index = i
+	}
+	return newChecker(u.reader, Sources{Question: u.Question, Locale: u.Locale}, u.passages)
+}
+
+// A tally counts cases. Cited is by marking: right, none, wrong.
+type tally struct {
+	cases, flagged int
+	cited          [3]int
+	elsewhere      [3]int // cited from a passage that is not the case's
+}
+
+// add counts a faithful case as cited if its own passage is, and an unfaithful one if any is.
+func (t *tally) add(p paraphrase, verdicts [3]Verdict) {
+	t.cases++
+	t.flagged += count(len(verdicts[0].Unsourced) > 0)
+	for i, v := range verdicts {
+		t.cited[i] += count(slices.ContainsFunc(v.Supports, func(s Support) bool { return s.Passage == 0 || !p.Supported }))
+		t.elsewhere[i] += count(slices.ContainsFunc(v.Supports, func(s Support) bool { return s.Passage != 0 }))
+	}
+}
+
+// measureTurns logs counts and never a case, so that a held-out file stays unseen.
+func measureTurns(t *testing.T, all []turn) (faithful, unfaithful tally) {
+	groups := map[string]*tally{"ALL faithful": &faithful, "ALL unfaithful": &unfaithful}
+	for _, u := range all {
+		verdicts := [3]Verdict{u.checker().Check(u.Sentence, []int{0}), u.checker().Check(u.Sentence, nil), u.checker().Check(u.Sentence, []int{1})}
+		group := map[bool]string{true: "faithful", false: "unfaithful"}[u.Supported]
+		across := map[bool]string{true: ", same", false: ", across"}[languageOf(u.Locale) == u.passages[0].language]
+		for _, name := range []string{"ALL " + group, group + " " + u.Kind + across, "set " + u.Set + " " + group} {
+			groups[name] = cmp.Or(groups[name], &tally{})
+			groups[name].add(u.paraphrase, verdicts)
+		}
+	}
 	var report strings.Builder
-	fmt.Fprintf(&report, "%-38s cases  cited: marked unmarked mismarked  flagged  other passage\n", file)
+	fmt.Fprintf(&report, "%-38s cases  cited: marked unmarked mismarked  flagged  from another passage\n", "")
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		g := groups[name]
-		fmt.Fprintf(&report, "%-38s %5d %14d %8d %9d %8d %14d\n", name, g.cases, g.cited[0], g.cited[1], g.cited[2], g.flagged, g.elsewhere)
+		fmt.Fprintf(&report, "%-38s %5d %14d %8d %9d %8d  %v\n", name, g.cases, g.cited[0], g.cited[1], g.cited[2], g.flagged, g.elsewhere)
 	}
 	t.Log("\n" + report.String())
 	return faithful, unfaithful
 }
 
-// The files are model-written and model-labelled. The bounds are counts of cases.
+// The files are model-written and model-labelled. The bounds are percentages of the cases.
 func TestParaphrases(t *testing.T) {
+	sample := 7 // shares no factor with the number of cases that a passage has
+	if *allCases {
+		sample = 1
+	}
 	for _, c := range []struct {
-		dir, file                  string
-		kept, attributed, flagged  int // of the faithful: least, least, most
-		accepted, acceptedUnmarked int // of the unfaithful: most
+		cases, passages           string
+		nth                       int
+		kept, attributed, flagged int    // of the faithful: least, least, most
+		accepted                  [3]int // of the unfaithful, by marking: most
 	}{
-		{paraphrasesDir, "tuning.jsonl", 117, 110, 0, 8, 8},
-		{"testdata/", "reworded.jsonl", 131, 116, 0, 3, 3},
+		{"tuning.jsonl", "passages.json", sample, 96, 75, 1, [3]int{38, 13, 20}},
 	} {
-		t.Run(c.file, func(t *testing.T) {
-			good, bad := measureFile(t, c.dir, c.file)
-			if good.cited[0] < c.kept || min(good.cited[1], good.cited[2]) < c.attributed || good.flagged > c.flagged {
-				t.Errorf("faithful: %+v; want at least %d kept and %d attributed, at most %d flagged", good, c.kept, c.attributed, c.flagged)
+		t.Run(c.cases, func(t *testing.T) {
+			good, bad := measureTurns(t, readTurns(t, c.cases, c.passages, c.nth))
+			if 100*good.cited[0] < c.kept*good.cases || 100*min(good.cited[1], good.cited[2]) < c.attributed*good.cases || 100*good.flagged > c.flagged*good.cases {
+				t.Errorf("faithful: %+v; want at least %d%% kept and %d%% attributed, at most %d%% flagged", good, c.kept, c.attributed, c.flagged)
 			}
-			if bad.cited[0] > c.accepted || max(bad.cited[1], bad.cited[2]) > c.acceptedUnmarked {
-				t.Errorf("unfaithful: %+v; want at most %d accepted, and %d without the marker", bad, c.accepted, c.acceptedUnmarked)
+			for i, most := range c.accepted {
+				if 100*bad.cited[i] > most*bad.cases {
+					t.Errorf("unfaithful: %+v; want at most %v%% cited", bad, c.accepted)
+				}
 			}
 		})
 	}

@@ -144,6 +144,11 @@ func (r *reader) addUnit(p *passage, quote Span, lead *unit) *unit {
 	if u.index > 0 && u.refersBack() {
 		u.context = slices.Concat(u.context, p.units[u.index-1].terms)
 	}
+	if i := slices.IndexFunc(u.written(), func(t term) bool { return r.likeness(t.word, r.wordsOf("year", english)[0]) > 0 }); i >= 0 {
+		// "Yearly" and "una vez al año" state 12 months.
+		t := u.terms[i]
+		u.figures = append(u.figures, figure{Span: t.Span, dimension: duration, written: []float64{1}, factor: r.measures["year"].factor, soft: true, clause: t.clause})
+	}
 	p.units = append(p.units, u)
 	p.terms, p.figures = append(p.terms, u.terms...), append(p.figures, u.figures...)
 	return u

@@ -40,7 +40,7 @@ func (c *Checker) misplaced(cl *claim, e *evidence, f *figure) bool {
 		subjects = append(subjects, subject{terms: c.subject}, subject{c.asked.written(), c.asked.figures}, subject{terms: c.asked.inherited})
 	}
 	return !slices.ContainsFunc(own, func(at place) bool {
-		return !slices.ContainsFunc(rivals, func(rival place) bool { return c.outdoes(rival, at, subjects) })
+		return !slices.ContainsFunc(rivals, func(rival place) bool { return c.outdoes(f, rival, at, subjects) })
 	})
 }
 
@@ -68,16 +68,19 @@ func (c *Checker) taken(s *statement, clause int, f *figure) bool {
 }
 
 // outdoes lets the nearest subject that tells two places apart decide between them.
-func (c *Checker) outdoes(rival, own place, subjects []subject) bool {
+func (c *Checker) outdoes(f *figure, rival, own place, subjects []subject) bool {
 	margin := 0.6
 	if rival.unit.passage != own.unit.passage || own.figure.dimension == plainNumber && own.figure.counts == nil && !own.unit.row {
 		margin = 1.5
 	}
 	for _, s := range subjects {
-		forOwn, forRival := 0.0, 0.0
+		forOwn, forRival := weightAction*when(f.bound != 0 && f.bound == own.figure.bound && f.bound != rival.figure.bound), 0.0
 		for _, t := range s.terms {
-			if !t.implied {
-				d := t.weight * (c.closeness(t.word, rival) - c.closeness(t.word, own))
+			if weight := t.weight; !t.implied && !c.isGeneral(t.word) {
+				if own.unit.row && rival.unit.row {
+					weight = max(weight, weightAction) // "first" and "normal" name rows
+				}
+				d := weight * (c.closeness(t.word, rival) - c.closeness(t.word, own))
 				forRival, forOwn = forRival+max(d, 0), forOwn+max(-d, 0)
 			}
 		}

@@ -10,6 +10,7 @@ type pairing struct {
 	cover   float64 // share of the claim's clause found in the unit
 	fit     float64
 	opposed bool
+	loose   bool // each side has a verb or quality that the other lacks, and they may be opposites
 	hedged  bool // the difference may be one of wording: "only with" for "not without"
 }
 
@@ -30,12 +31,45 @@ func (c *Checker) judgePolarity(cl *claim, e *evidence) {
 			}
 			// After a "No" the claim may put the passage's negation in words that we do not know as one.
 			answered := cl.answer < 0 && p.unit != nil && p.unit.denies() && !cl.denies()
-			e.contradicted = e.contradicted || p.opposed && !p.hedged && !spread && !answered
+			unexplained := p.opposed && !p.hedged && !spread && !answered
+			e.doubt(contradicted, unexplained && p.cover >= 0.85 && !p.loose)
+			e.doubt(opposed, unexplained && (p.cover < 0.85 || p.loose))
+			e.doubt(hedged, p.opposed && !unexplained)
 		}
+		e.doubt(contradicted, c.dropsDenial(cl, e))
 	}
 	if cl.answer != 0 && c.asked.polar {
 		c.judgeAnswer(cl, e)
 	}
+}
+
+// dropsDenial is true of a claim without any negation that has the words of a
+// negated clause, wherever its own clauses begin and end.
+func (c *Checker) dropsDenial(cl *claim, e *evidence) bool {
+	u := e.units[0]
+	if cl.denies() || cl.answer < 0 || cl.has(roleOnly|roleWithout) || u.has(roleWithout|roleOnly) || u.bounded() || cl.bounded() {
+		return false
+	}
+	for j, k := range u.clauses {
+		if k.nots == 0 || k.conditional {
+			continue
+		}
+		repeated, left := 0.0, 0.0
+		for _, t := range inClause(u.written(), j) {
+			affirmed := slices.ContainsFunc(u.written(), func(other term) bool { return u.clauses[other.clause].nots == 0 && c.likeness(t.word, other.word) > 0 })
+			switch {
+			case t.weight <= weightLight || affirmed:
+			case c.named(t.word, cl.written()) && !t.denied:
+				repeated += t.weight
+			case t.known() || t.language == cl.language:
+				left += t.weight
+			}
+		}
+		if repeated >= weightAction && left == 0 && e.score >= completeBar {
+			return true
+		}
+	}
+	return false
 }
 
 // judgeAnswer compares a leading yes or no with what the passage says of the question.
@@ -59,9 +93,9 @@ func (c *Checker) judgeAnswer(cl *claim, e *evidence) {
 	switch {
 	case !found || p.hedged || q.clauses[main].nots > 0:
 	case cl.answer > 0:
-		e.contradicted = e.contradicted || p.opposed && (cl.bare || len(p.unit.clauses) == 1 && !p.unit.has(roleUpper|roleLower))
+		e.doubt(contradicted, p.opposed && (cl.bare || len(p.unit.clauses) == 1 && !cl.has(roleOnly) && !p.unit.has(roleUpper|roleLower)))
 	case !p.opposed && p.cover >= 0.9 && !p.unit.has(roleOnly|roleIf|roleUpper|roleLower) && !p.unit.denies():
-		e.contradicted = e.contradicted || cl.bare || !cl.denies() && !cl.has(roleOnly|roleBreak) && len(e.units) == 1 && len(cl.figures) == 0
+		e.doubt(contradicted, cl.bare || !cl.denies() && len(cl.clauses) == 1 && !cl.has(roleOnly) && len(e.units) == 1 && len(cl.figures) == 0)
 	}
 }
 
@@ -90,7 +124,7 @@ func (c *Checker) pair(s *statement, i int, e *evidence) (best pairing, found bo
 	for _, p := range all {
 		// A negated claim may draw on two clauses, of which one has the subject and one the negation.
 		split := p.unit == best.unit && s.clauses[i].nots > 0 && !p.opposed
-		if best.opposed && (!p.opposed || p.hedged) && (p.fit >= 0.88*best.fit || split) {
+		if best.opposed && (!p.opposed || p.hedged) && (p.fit >= 0.88*best.fit && p.shared >= 0.6*best.shared || split) {
 			best.hedged = true
 		}
 	}
@@ -139,7 +173,8 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 				} else {
 					inUnit += weightFigure
 				}
-				boundsDiffer = boundsDiffer || f.bound*g.bound < 0 && f.statedBy(&g)
+				// Counted backwards, "at the latest" is "at least": two days in advance.
+				boundsDiffer = boundsDiffer || f.bound*g.bound < 0 && f.statedBy(&g) && (f.dimension != duration || !c.named(c.wordsOf("advance", english)[0], u.terms))
 				break
 			}
 		}
@@ -165,13 +200,16 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 
 	saidNots, thereNots := mine.nots+count(saidDenied), theirs.nots+count(thereDenied)
 	p.opposed = (saidNots+thereNots+int(flips))%2 == 1
+	p.loose = c.hasOwnVerb(said, u.terms) && c.hasOwnVerb(inClause(u.written(), j), s.terms)
 	switch {
 	case boundsDiffer:
 		// "Up to 2 m needs none" and "over 2 m needs one" agree; one change alone does not.
-		p.opposed = !p.opposed && flips == 0 && p.cover >= 0.85 && !looseSaid && !looseThere || p.opposed && flips == 1 && saidNots == thereNots
+		p.opposed = !p.opposed && flips == 0 && p.shared+inContext >= 0.85*total && !looseSaid && !looseThere || p.opposed && flips == 1 && saidNots == thereNots
 	case !p.opposed:
 		// "Anyone may" for "only managers may".
 		p.opposed = mine.universal && theirs.restricted && !theirs.universal && !s.has(roleOnly|roleIf) && saidNots == 0 && p.cover >= 0.9 && unsaid >= weightAction
+	case p.shared >= 0.95*total && flips == 0 && saidNots == 1 && thereNots == 0 && mine == clause{nots: 1} && u.plain():
+		// Nothing sets the two apart but the negation.
 	case looseSaid && (thereNots > 0 || mine.nots == 0) || looseThere && saidNots > 0:
 		p.hedged = true
 	case saidNots > 1 || thereNots > 1:
@@ -180,6 +218,16 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 		p.hedged = c.worded(s, i, u, j, saidNots > thereNots, flips > 0 && saidNots == thereNots)
 	}
 	return p
+}
+
+// hasOwnVerb reports whether terms have a known word, and no noun, that other lacks.
+func (c *Checker) hasOwnVerb(terms, other []term) bool {
+	return slices.ContainsFunc(terms, func(t term) bool { return t.known() && t.weight < weightThing && c.found(t.word, other) == 0 })
+}
+
+// plain is true of a sentence with no limit or "only" that a negation could be another way to put.
+func (u *unit) plain() bool {
+	return !u.row && !u.bounded() && !slices.ContainsFunc(u.tokens, func(t token) bool { return t.role&roleOnly != 0 && t.text != "other" })
 }
 
 // worded reports whether a negation on one side only is explained by how the other side is put.
@@ -241,6 +289,11 @@ func (c *Checker) counterpart(t term, terms []term) (match *term, likeness float
 		}
 	}
 	return match, likeness
+}
+
+// bounded is true of a statement with "at most" or "at least" on a figure.
+func (s *statement) bounded() bool {
+	return slices.ContainsFunc(s.figures, func(f figure) bool { return f.bound != 0 })
 }
 
 func count(b bool) int {

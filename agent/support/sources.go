@@ -1,10 +1,14 @@
 // Package support decides whether a passage supports a sentence of an answer.
 //
-// It uses no model. Sentence and passage are read into terms (words with their
+// It uses no language model. Sentence and passage are read into terms (words with their
 // meanings in a lexicon of English, German and Spanish, and figures with their
-// units), and a passage supports a sentence when it holds the sentence's
-// figures, on the same subject, and enough of its words, with the same
-// polarity. In other languages only equal words and figures match.
+// units). Sure signs rule a citation out: a figure or name that the passage
+// lacks, a figure that it gives for another subject, a turned negation. The
+// rest is weighed by two small logistic regressions, one for whether the
+// passage says what the sentence does and one for whether that bears on the
+// question. A sentence that the model marked gets the benefit of the doubt;
+// one that code attributes does not. In other languages only equal words and
+// figures match.
 package support
 
 // Passage is a piece of Knowledge that an answer may cite.

@@ -115,6 +115,8 @@ func (s *statement) breaksAt(i, nextFigure, firstTerm int) bool {
 	switch {
 	case t.figure || len(s.terms) == firstTerm && !hasFigure && s.clauses[len(s.clauses)-1].nots == 0 && t.text != "|":
 		return false
+	case t.text == "," && i+1 < len(s.tokens) && listed(s.tokens[i+1].text, "where wo donde"):
+		return false // what follows is said of the word before
 	case t.kind == tokenMark:
 		return strings.ContainsAny(t.text, ",;:|()—") || t.text == "–" && s.tokens[max(0, i-1)].End < t.Start
 	case t.role&(roleBreak|roleIf) != 0:

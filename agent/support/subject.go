@@ -10,26 +10,24 @@ func (c *Checker) judgeSubject(cl *claim, e *evidence) {
 		if f.soft || stated(f, c.asked.given) {
 			continue
 		}
-		if c.misplaced(cl, e, f) || placed && c.otherKind(inClause(cl.written(), f.clause), at.unit) {
-			e.contradicted, e.misplaced = true, append(e.misplaced, f)
-		} else if borrowed, sure := c.borrows(inClause(cl.written(), f.clause), cl, e, f); sure {
-			e.contradicted, e.misplaced = true, append(e.misplaced, f)
-		} else if borrowed {
-			e.lacking = true
+		said := inClause(cl.written(), f.clause)
+		borrowed, sure := c.borrows(said, cl, e, f)
+		if sure || c.misplaced(cl, e, f) || placed && c.otherKind(said, at.unit) {
+			e.doubts, e.misplaced = e.doubts|contradicted, append(e.misplaced, f)
 		}
-	}
-	if !e.figured && len(cl.clauses) == 1 && !cl.has(roleAnd) && c.otherKind(cl.written(), e.units[0]) {
-		e.lacking = true
+		// The words are one sentence's, which has a figure of its own, and the figure is another's.
+		e.doubt(lacking, placed && at.unit != e.units[0] && c.displaces(cl, e, f))
+		e.doubt(otherSubject, borrowed)
 	}
 	said := cl.written()
 	if cl.bare {
 		said = cl.weighed
 	}
 	if at := c.swapped(said, cl.terms, e); at >= 0 {
-		e.lacking = true
+		e.doubts |= lacking
 		for i := range cl.figures {
 			if f := &cl.figures[i]; !f.soft && f.dimension != plainNumber && f.clause == said[at].clause && stated(f, e.units[0].figures) && !stated(f, c.asked.given) {
-				e.contradicted, e.misplaced = true, append(e.misplaced, f)
+				e.doubts, e.misplaced = e.doubts|contradicted, append(e.misplaced, f)
 			}
 		}
 	}
@@ -160,10 +158,10 @@ func (c *Checker) judgeUsersFigure(cl *claim, e *evidence, f *figure) {
 		within := slices.ContainsFunc(alike, func(g figure) bool { return g.bound != 0 && float64(g.bound)*(g.value()-f.value()) >= 0 })
 		// Beyond its limit a rule does not hold, so the claim cannot be the rule's own words.
 		e.applied = !within
-		e.contradicted = e.contradicted || !within && !cl.denies() && !e.units[0].denies() && cl.answer >= 0 && c.asked.polar && !cl.has(roleUpper|roleLower)
+		e.doubt(contradicted, !within && !cl.denies() && !e.units[0].denies() && cl.answer >= 0 && c.asked.polar && !cl.has(roleUpper|roleLower))
 	case c.asked.polar && stated(f, c.asked.proposed) && f.dimension != code && cl.answer >= 0:
-		e.lacking = true
-		e.contradicted = e.contradicted || len(alike) > 0
+		e.doubts |= lacking
+		e.doubt(contradicted, len(alike) > 0)
 	}
 }
 

@@ -196,6 +196,30 @@ func (c *Checker) namesStranger(cl *claim, e *evidence) bool {
 	})
 }
 
+// namesBare is true of a German claim with an unknown noun that the evidence
+// lacks and that stands as a name does: without an article, or before a hyphen.
+func (c *Checker) namesBare(cl *claim, e *evidence) bool {
+	if cl.language != german {
+		return false
+	}
+	for i, k := range cl.tokens {
+		if !cl.nameLike(i) || cl.opens(i) || len(k.text) < 4 || c.lookUp(k.lower(), german) != nil && !innerCapital(k.raw) {
+			continue
+		}
+		w := c.newWord(k.lower(), german, nil)
+		if spelled(w, e.passages) || c.found(w, e.terms) > 0 || c.asked.hasText(k.text) || c.otherSources().spells(w) {
+			continue
+		}
+		parts := c.wordsOf(k.lower(), german)
+		common := looksCommon(w) || len(replaced(k.text, "e> en> er> eln> ern>")) > 0 || !slices.ContainsFunc(parts, func(w *word) bool { return !w.known() })
+		bare := listed(cl.tokens[i-1].text, "an auf aus bei durch in mit nach per uber von via zu") || i+1 < len(cl.tokens) && cl.tokens[i+1].text == "-"
+		if strings.ToUpper(k.raw) == k.raw || bare && !common {
+			return true
+		}
+	}
+	return false
+}
+
 func spelled(w *word, passages []*passage) bool {
 	return slices.ContainsFunc(passages, func(p *passage) bool { return p.spells(w) })
 }
