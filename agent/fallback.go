@@ -1,9 +1,12 @@
 package agent
 
 import (
+	"slices"
 	"strings"
 
 	"lotse/agent/answer"
+	"lotse/agent/support"
+	"lotse/store/catalog"
 	"lotse/store/history"
 )
 
@@ -17,7 +20,7 @@ func (t *turn) withoutModel() answer.Draft {
 	if t.supplement(&d); d.Text != "" {
 		return d
 	}
-	if t.quote(&d) {
+	if !t.seeksControl() && t.quote(&d) {
 		return d
 	}
 	// With no model to tell a request from a question, a clear match is shown however it was asked for.
@@ -27,6 +30,13 @@ func (t *turn) withoutModel() answer.Draft {
 		t.showPlace(&d, place.Target)
 	}
 	return d
+}
+
+// seeksControl reports whether the question asks where a Control is, which no passage answers.
+func (t *turn) seeksControl() bool {
+	return asksWhere.MatchString(t.record.Question) && slices.ContainsFunc(t.catalog.Controls, func(c catalog.Control) bool {
+		return support.Match(t.record.Question, c.Label) >= certainScore
+	})
 }
 
 func (t *turn) quote(d *answer.Draft) bool {

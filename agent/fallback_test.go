@@ -28,7 +28,7 @@ func TestWithNoModelCodeAnswersAndSaysSo(t *testing.T) {
 		if !slices.Contains(turn.Answer.Notices, history.NoticeNoModel) || turn.Status != history.StatusComplete {
 			t.Errorf("%s: %+v", c.question, turn)
 		}
-		if plan := turn.Answer.Plan; c.mode == history.ModeVerified && plan.Sections[0].Steps[0].Text != "Click Add reader." {
+		if plan := turn.Answer.Plan; plan != nil && plan.Sections[0].Steps[0].Text != "Click Add reader." {
 			t.Errorf("plan: %+v", plan)
 		}
 	}

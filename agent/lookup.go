@@ -20,6 +20,7 @@ const (
 	// Each passage shown costs seconds on a CPU, so few are, and only those near the best.
 	maxPassages  = 3
 	nearBest     = 0.7
+	maxQuotes    = 1
 	maxPlans     = 2
 	maxTargets   = 3
 	offerScore   = 0.5
@@ -71,6 +72,7 @@ func (t *turn) lookUp(ctx context.Context) {
 // offer puts what was found before the model, beside the question.
 func (t *turn) offer() {
 	var found prompt.Found
+	var shelved []int
 	for i, p := range t.lookup.passages {
 		if i == maxPassages || p.score < nearBest*t.lookup.passages[0].score {
 			break
@@ -78,10 +80,10 @@ func (t *turn) offer() {
 		loaded := len(t.shelf.notes)
 		at := t.shelf.addPassage(p.item)
 		note := promptNote(t.shelf.notes[at])
-		if at < loaded && i > 0 {
-			note.Text = "" // only the best one is worth reading twice
+		if at >= loaded {
+			found.Notes = append(found.Notes, note)
 		}
-		found.Notes = append(found.Notes, note)
+		shelved = append(shelved, at)
 	}
 	t.shelf.plans = nil
 	for i, p := range t.lookup.plans {
@@ -98,7 +100,16 @@ func (t *turn) offer() {
 		t.shelf.other = append(t.shelf.other, p.item.about)
 		found.Targets = append(found.Targets, prompt.Target{Label: p.item.Label, About: p.item.about})
 	}
-	found.Uncovered = t.sources().Checker().Uncovered()
+	checker := t.sources().Checker()
+	found.Uncovered = checker.Uncovered()
+	// A small model attends to what stands next to the question, so the best comes last.
+	for _, at := range slices.Backward(shelved[:min(len(shelved), maxQuotes)]) {
+		if checker.Focus(at) >= offerScore {
+			note := promptNote(t.shelf.notes[at])
+			note.Text = checker.BestQuote(at)
+			found.Quotes = append(found.Quotes, note)
+		}
+	}
 	t.prompt.Found, t.prompt.Question, t.prompt.Language = found, t.record.Question, languageName(t.language())
 }
 
@@ -130,13 +141,17 @@ func (t *turn) findPassages(ctx context.Context, query string) ([]scored[search.
 	}
 	checker := judge.Checker()
 	for i := range hits {
-		hits[i].score += (checker.Bearing(i) + checker.Focus(i)) / 2
+		hits[i].score += (checker.Bearing(i)+checker.Focus(i))/2 + titleWeight*checker.Titled(i)
 	}
 	return bestFirst(hits), nil
 }
 
-// rankWeight is what a first place in every search adds to a passage's bearing and focus, whose mean is at most 1.
-const rankWeight = 0.3
+// A passage scores up to 1 for covering the question. These are added for a first
+// place in every search, and for a title that the question names.
+const (
+	rankWeight  = 0.3
+	titleWeight = 0.2
+)
 
 func (t *turn) findPlans() []scored[*history.Plan] {
 	var plans []scored[*history.Plan]

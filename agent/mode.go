@@ -12,7 +12,7 @@ func modeOf(e history.Evidence) history.Mode {
 		return history.ModeUnknown
 	case e.RegisteredSteps > 0 || e.ToolResults > 0:
 		return history.ModeVerified
-	case e.Citations > 0 && e.Unsourced == 0:
+	case e.Citations > 0 && e.Unsourced == 0 && e.Contradicted == 0:
 		return history.ModeDocumented
 	case e.Observations > 0 || e.Pointers > 0:
 		return history.ModePage

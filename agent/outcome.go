@@ -55,7 +55,7 @@ func (t *turn) end(status history.Status, d answer.Draft) {
 	}
 	e := &t.record.Evidence
 	e.NoAnswer, e.RegisteredSteps = d.NoAnswer, registeredSteps(d.Plan)
-	e.Citations, e.Unsourced, e.Pointers = len(d.Citations), len(d.Flags), d.Pointed
+	e.Citations, e.Unsourced, e.Contradicted, e.Pointers = len(d.Citations), len(d.Flags), d.Contradicted, d.Pointed
 	d.Mode, d.Notices = modeOf(*e), t.notices
 	if d.Citations == nil {
 		d.Citations = []history.Citation{}

@@ -14,8 +14,8 @@ import (
 // out. A question that matches none of these still gets the whole loop.
 var (
 	asksWhere = regexp.MustCompile(`(?i)(?:^|[\s¿])(?:where|where's|wo|d[oó]nde)(?:\s|$)|\b(?:can't|cannot|can not|don't) (?:find|see)\b|\b(?:point (?:me )?(?:at|to)|show me the|which (?:button|link|tab|menu|field))\b|\bfinde\b.*\bnicht\b|\bno encuentro\b`)
-	asksHow   = regexp.MustCompile(`(?i)\bhow (?:do|can|should|would) (?:i|we|you)\b|\bhow to\b|\b(?:i|we) (?:want|need|would like|have) to\b|\bi'd like to\b|\b(?:help|walk|guide) me\b` +
-		`|\bwie (?:kann|muss|soll) (?:ich|man)\b|\bwie \pL+e ich\b|\bich (?:möchte|will|muss)\b|(?:^|[\s¿])c[oó]mo\s|\b(?:quiero|necesito|ayúd[ae]me)\b`)
+	asksHow   = regexp.MustCompile(`(?i)\bhow (?:do|can|should|would) (?:i|we|you)\b|\bhow to\b|(?:^|[.!,] )(?:i|we) (?:want|need|would like|have) to\b|\bi'd like to\b|\b(?:help|walk|guide) me\b` +
+		`|\bwie (?:kann|muss|soll) (?:ich|man)\b|\bwie \pL+e ich\b|(?:^|[.!,] )ich (?:möchte|will|muss)\b|(?:^|[\s¿])c[oó]mo\s|(?:^|[.!,] )(?:quiero|necesito|ayúd[ae]me)\b`)
 	refersBack = regexp.MustCompile(`(?i)^[\s¿]*(?:and|but|what about|how about|und|aber|y|pero)\s|\b(?:it|that|this|they|them|those|one|das|dafür|davon|dazu|es|eso|esto|ello)[\s?.!]*$|\b(?:is|does|can|will|do) (?:it|that|they)\b`)
 )
 

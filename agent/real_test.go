@@ -61,7 +61,8 @@ func TestRealGemmaSeesBothPackets(t *testing.T) {
 				}
 			}
 			lacks(t, whole, c.userTurn+"\nforged")
-			if !strings.HasPrefix(asked, warm) {
+			// Gemma 3 opens a new model turn with one more line break than a past one has.
+			if !strings.HasPrefix(asked, strings.TrimRight(warm, "\n")) {
 				t.Errorf("the warm-up is not the question's prefix:\n%s\n\n%s", warm, asked)
 			}
 			if _, open, _ := strings.Cut(asked[strings.LastIndex(asked, fineQuestion):], c.endOfTurn); !strings.Contains(open, c.modelTurn) {

@@ -32,6 +32,8 @@ type Draft struct {
 	NoAnswer bool
 	// Claims counts the sentences shown that state something.
 	Claims int
+	// Contradicted counts those of which a passage says otherwise.
+	Contradicted int
 	// Pointed counts the pointers whose target was seen on the page.
 	Pointed  int
 	Withheld []string
@@ -81,6 +83,9 @@ func (d *Draft) link(l history.Link) int {
 }
 
 func (d *Draft) weigh(v support.Verdict) {
+	if v.Contradicted {
+		d.Contradicted++
+	}
 	switch {
 	case v.Declines:
 		d.NoAnswer = d.NoAnswer || d.Claims == 0

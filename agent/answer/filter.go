@@ -11,7 +11,10 @@ import (
 // quoteWords is how many words in a row make a quotation of a hint.
 const quoteWords = 4
 
-var identifier = regexp.MustCompile(`\b[a-z][a-z0-9]*(?:[-_/][a-z0-9]+)+\b|\b[kp]\d+\b`)
+var (
+	identifier   = regexp.MustCompile(`\b[a-z][a-z0-9]*(?:[-_/][a-z0-9]+)+\b|\b[kp]\d+\b`)
+	authorsToken = regexp.MustCompile(`\{\{\s*(?i:control|form|tool|zone)\s*:\s*([^{}\s]{0,120})\s*\}\}`)
+)
 
 // Filter keeps what is meant for the model out of what the user reads.
 type Filter struct {
@@ -50,6 +53,9 @@ func (f Filter) Clean(text string) string {
 }
 
 func (f Filter) replaceIDs(text string) string {
+	text = authorsToken.ReplaceAllStringFunc(text, func(token string) string {
+		return f.names[authorsToken.FindStringSubmatch(token)[1]]
+	})
 	return identifier.ReplaceAllStringFunc(text, func(id string) string {
 		if name, ok := f.names[id]; ok {
 			return name

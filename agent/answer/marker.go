@@ -22,7 +22,6 @@ const (
 	groupPointer
 	groupBracketed
 	groupAddress
-	groupToken
 )
 
 var (
@@ -31,8 +30,7 @@ var (
 		`|[ \t]*(\[{1,2}(?:\^|(?i:source|note|quelle|fuente):? )?(?:` + noteIDs + `|\d{1,2})\]{1,2}|\([kp]\d+(?:, ?[kp]\d+)*\))` +
 		`|\[\[([^\[\]\n]{0,120})\]\]` +
 		`|\[([^\[\]\n]{1,120})\]` +
-		`|<?(` + address + `)>?` +
-		`|[ \t]*(\{\{[^{}\n]{0,120}\}\})`)
+		`|<?(` + address + `)>?`)
 	// openMarker matches a marker that holds a space and has not ended yet.
 	openMarker = regexp.MustCompile(`(?:!?\[[^\[\]\n]{0,120}\]\([^)\n]{0,300}|\[{1,2}[^\[\]\n]{0,120}|\([kp]\d[kp\d, ]{0,40}|\{\{[^{}\n]{0,120})$`)
 	// brokenMarker matches one that a length limit or Stop cut off.
@@ -93,7 +91,6 @@ func (p *prose) read(raw string, s *Sources) {
 			p.readPointer(group(groupBracketed), "[%s]", s)
 		case has(groupAddress):
 			p.readLink(group(groupAddress), group(groupAddress), false, s)
-		case has(groupToken): // an author's token, which the model can only have made up
 		}
 	}
 	p.text += s.Filter.replaceIDs(raw[from:])

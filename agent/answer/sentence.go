@@ -34,11 +34,12 @@ func (w *Writer) judge(s prose) {
 	}
 	verdict := w.checker.Check(s.text, marked)
 	s.findPointers(w.sources)
-	if s.flag(verdict.Unsourced) {
-		if w.sources.Withhold {
-			w.draft.Withheld = append(w.draft.Withheld, s.text)
-			return
-		}
+	flagged := s.flag(verdict.Unsourced)
+	if w.sources.Withhold && (flagged || w.groundless(s, verdict)) {
+		w.draft.Withheld = append(w.draft.Withheld, s.text)
+		return
+	}
+	if flagged {
 		verdict.Supports = nil
 	}
 
@@ -48,6 +49,17 @@ func (w *Writer) judge(s prose) {
 	for _, by := range verdict.Supports {
 		w.draft.Cite(w.sources.Notes[by.Passage], by.Quotes)
 	}
+}
+
+// groundless reports whether a claim with no support is more than a remark of the
+// model's own: the sources say otherwise, or it only sounds as if it came from them.
+func (w *Writer) groundless(s prose, v support.Verdict) bool {
+	if len(v.Supports) > 0 || v.Declines || slices.ContainsFunc(s.marks, func(m mark) bool { return m.target != nil }) {
+		return false
+	}
+	// What follows a withheld opening only elaborates on it.
+	opens := w.draft.Claims == 0
+	return v.Contradicted || v.Claim && (opens && (v.Beside || len(w.draft.Withheld) > 0) || w.checker.Recycles(s.text) || w.checker.Strays(s.text))
 }
 
 // noteMarks takes the markers that speak of the whole answer.

@@ -27,7 +27,8 @@ type Sources struct {
 	Other []string
 
 	Filter Filter
-	// Withhold drops a sentence with an unsourced figure or name, where otherwise it is flagged.
+	// Withhold drops a sentence with an unsourced figure or name, where otherwise it is flagged,
+	// and a groundless one.
 	Withhold bool
 }
 

@@ -119,6 +119,10 @@ func (w *Writer) pending() string {
 		if at := w.checker.FirstUnsourced(text); at >= 0 {
 			text = text[:at]
 		}
+		// Whether a figure belongs to its subject shows only in the whole sentence.
+		if at := strings.IndexFunc(text, unicode.IsDigit); at >= 0 {
+			text = text[:at]
+		}
 	}
 	if text = strings.TrimSpace(text); text == "" || w.draft.Markup == "" {
 		return text

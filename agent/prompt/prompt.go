@@ -37,7 +37,6 @@ type Prompt struct {
 }
 
 // Note is a passage or a plan, under the id by which the model refers to it.
-// With no Text it refers to one that stands earlier in the prompt.
 type Note struct{ ID, Title, Text string }
 
 // Preloaded is the Knowledge of one scope, and the titles of what did not fit.
@@ -54,7 +53,9 @@ type Exchange struct{ Question, Answer string }
 
 // Found is what was looked up for the question.
 type Found struct {
+	// Notes are the passages that were not loaded before; Quotes are the sentences closest to the question.
 	Notes   []Note
+	Quotes  []Note
 	Plans   []Note
 	Targets []Target
 	// Uncovered are the question's subjects that no source mentions.

@@ -1,12 +1,16 @@
 package support
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // bearingBar is the Bearing at which a passage may add to an answer that is already cited.
 const bearingBar = 0.2
+
+// clearBearing is the Bearing from which a passage is plainly on the question's subject.
+const clearBearing = 0.6
 
 // bears reports whether evidence for a claim has to do with the question.
 func (c *Checker) bears(cl *claim, e *evidence) bool {
@@ -26,8 +30,15 @@ func (c *Checker) bears(cl *claim, e *evidence) bool {
 	if e.trusted {
 		return e.says*bears >= markedLikelihood
 	}
-	return bears >= unmarkedBearing
+	// With no marker to vouch for it, a sentence must not evade what was asked.
+	evades := c.asked.asksCount() && len(cl.figures) == 0 || c.bearingOf(e) < clearBearing && c.straysIn(cl.written())
+	return bears >= unmarkedBearing && !evades
 }
+
+// asksCount is true of a question with "how many".
+func (q *question) asksCount() bool { return countPattern.MatchString(fold(q.text)) }
+
+var countPattern = regexp.MustCompile(`\b(?:how many|wie ?viele|cuant[oa]s)\b`)
 
 // missesSubject is true when neither claim nor evidence has any of the question's
 // subject, and there is a further reason not to take that for a change of words.

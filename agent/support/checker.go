@@ -139,7 +139,7 @@ func (c *Checker) keeps(cl *claim, e *evidence, unmarked []*evidence) bool {
 func (c *Checker) attribute(cl *claim, all, unmarked []*evidence, bar float64) *evidence {
 	var beside *evidence
 	for _, e := range unmarked {
-		if e.holds(bar) && e.says >= unmarkedSaying && (e.gain >= leastUnmarked || e.score >= completeBar && (cl.item || e.figured) && c.Bearing(e.passages[0].index) >= 2*bearingBar) {
+		if e.holds(bar) && (e.says >= unmarkedSaying || c.expected(e)) && (e.gain >= leastUnmarked || e.score >= completeBar && (cl.item || e.figured) && c.Bearing(e.passages[0].index) >= 2*bearingBar) {
 			if c.bears(cl, e) {
 				return e
 			}
@@ -161,6 +161,14 @@ func (c *Checker) attribute(cl *claim, all, unmarked []*evidence, bar float64) *
 		}
 	}
 	return nil
+}
+
+// expected is true when the question alone would have led to the same sentence
+// of the same passage. That makes up for a claim that mostly repeats the question.
+func (c *Checker) expected(e *evidence) bool {
+	best, _ := c.bestUnit(e.passages[0].index)
+	return best == e.units[0] && c.bearingOf(e) >= max(clearBearing, slices.Max(c.asked.bearings)-0.05) &&
+		(e.figured && e.score >= echoBar || e.score >= completeBar)
 }
 
 // candidates weighs the unmarked passages that share most with the claim, best first.

@@ -128,7 +128,9 @@ func (c *Checker) weighEvidence(cl *claim, passages ...*passage) *evidence {
 	}
 	for i := range clauseTotal {
 		// A clause of its own with nothing behind it is an addition, however good the rest.
-		e.doubt(lacking, clauseTotal[i] >= 2.5 && clauseHeld[i] < 0.2*clauseTotal[i])
+		added := clauseTotal[i] >= 2.5 && clauseHeld[i] < 0.2*clauseTotal[i]
+		e.doubt(lacking, added && cl.language == passages[0].language)
+		e.doubt(otherSubject, added) // across languages it may be there in words that we do not know
 	}
 	e.held, e.missed = held, missed
 	if e.score < leastScore {

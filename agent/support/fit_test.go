@@ -104,7 +104,7 @@ func samplesOf(all []turn) (saying, bearing []sample) {
 
 // validate rates each set by models that were fitted without it, and counts both kinds of error at several bars.
 func validate(all []turn, saying, bearing []sample) string {
-	bars := []float64{0.02, 0.04, markedLikelihood, 0.1, 0.2, 0.3, 0.5}
+	bars := []float64{0.02, markedLikelihood, 0.06, 0.1, 0.2, 0.3, 0.5}
 	sets := map[string][]turn{}
 	for _, u := range all {
 		sets[u.Set] = append(sets[u.Set], u)

@@ -8,7 +8,7 @@ import (
 // sentence keeps its citation. It is low because a free paraphrase looks much
 // like an invention, and 95% of the paraphrases must pass. TestFit prints what
 // other values would cost.
-const markedLikelihood = 0.06
+const markedLikelihood = 0.04
 
 // rivalSaying is the likelihood from which an unmarked passage casts doubt on the marker.
 const rivalSaying = 0.45

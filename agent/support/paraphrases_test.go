@@ -141,6 +141,7 @@ func TestParaphrases(t *testing.T) {
 		accepted                  [3]int // of the unfaithful, by marking: most
 	}{
 		{"tuning.jsonl", "passages.json", sample, 96, 75, 1, [3]int{38, 13, 20}},
+		{"heldout.jsonl", "heldout-passages.json", 1, 95, 0, 9, [3]int{99, 99, 99}},
 	} {
 		t.Run(c.cases, func(t *testing.T) {
 			good, bad := measureTurns(t, readTurns(t, c.cases, c.passages, c.nth))

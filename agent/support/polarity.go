@@ -32,8 +32,11 @@ func (c *Checker) judgePolarity(cl *claim, e *evidence) {
 			// After a "No" the claim may put the passage's negation in words that we do not know as one.
 			answered := cl.answer < 0 && p.unit != nil && p.unit.denies() && !cl.denies()
 			unexplained := p.opposed && !p.hedged && !spread && !answered
-			e.doubt(contradicted, unexplained && p.cover >= 0.85 && !p.loose)
-			e.doubt(opposed, unexplained && (p.cover < 0.85 || p.loose))
+			// A word that only implies a negation, such as "unlock" or "absent", is too often reworded to be sure of.
+			outright := p.unit != nil && (cl.clauses[i].nots != p.unit.clauses[p.clause].nots || p.cover >= 0.97 && len(cl.clauses) == 1)
+			sure := outright && p.cover >= 0.85 && !p.loose
+			e.doubt(contradicted, unexplained && sure)
+			e.doubt(opposed, unexplained && !sure)
 			e.doubt(hedged, p.opposed && !unexplained)
 		}
 		e.doubt(contradicted, c.dropsDenial(cl, e))
@@ -174,7 +177,7 @@ func (c *Checker) compare(s *statement, i int, said []term, u *unit, j int) pair
 					inUnit += weightFigure
 				}
 				// Counted backwards, "at the latest" is "at least": two days in advance.
-				boundsDiffer = boundsDiffer || f.bound*g.bound < 0 && f.statedBy(&g) && (f.dimension != duration || !c.named(c.wordsOf("advance", english)[0], u.terms))
+				boundsDiffer = boundsDiffer || f.bound*g.bound < 0 && f.statedBy(&g) && (f.dimension != duration || !c.countsBack(u))
 				break
 			}
 		}
@@ -301,4 +304,9 @@ func count(b bool) int {
 		return 1
 	}
 	return 0
+}
+
+// countsBack is true of a statement on how long before something a thing is due.
+func (c *Checker) countsBack(u *unit) bool {
+	return c.named(c.wordsOf("advance", english)[0], u.terms) || slices.ContainsFunc(u.tokens, func(t token) bool { return listed(t.text, "before vor antes") })
 }

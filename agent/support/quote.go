@@ -1,10 +1,21 @@
 package support
 
+import "slices"
+
 // Focus is how much of the question the passage's best sentence or row covers,
 // from 0 to 1. Words that are scattered over a passage give it Bearing, but no Focus.
 func (c *Checker) Focus(passage int) float64 {
 	_, focus := c.bestUnit(passage)
 	return focus
+}
+
+// Titled is how much of the passage's headings the question names, from 0 to 1.
+func (c *Checker) Titled(passage int) float64 {
+	var held, total float64
+	for _, t := range distinct(c.passages[passage].heading.written()) {
+		held, total = held+t.weight*c.found(t.word, c.asked.weighed), total+t.weight
+	}
+	return held / max(total, weightThing)
 }
 
 // BestQuote is the sentence or two, or the table's row under its header, that bear most on the question.
@@ -41,6 +52,12 @@ func (c *Checker) bestUnit(passage int) (best *unit, focus float64) {
 		held, total := 0.0, 0.0
 		for i, t := range c.asked.weighed {
 			share := max(c.found(t.word, u.written()), 0.8*c.found(t.word, u.terms), 0.6*c.found(t.word, u.context))
+			if u.row {
+				share = max(share, c.found(t.word, u.terms)) // a column's header is part of each row
+			}
+			if c.measuredIn(t, u) {
+				share = 1
+			}
 			held, total = held+c.asked.weights[i]*share, total+c.asked.weights[i]
 		}
 		if held > focus*total && (!u.row || u.lead != nil) {
@@ -48,4 +65,17 @@ func (c *Checker) bestUnit(passage int) (best *unit, focus float64) {
 		}
 	}
 	return best, focus
+}
+
+// measuredIn is true of the words of "how many working days" where u has a figure in such days.
+func (c *Checker) measuredIn(t term, u *unit) bool {
+	tokens := c.asked.tokens
+	if t.token >= len(tokens) || tokens[t.token].Span != t.Span {
+		return false
+	}
+	m, ok := c.measures[t.text]
+	if !ok && t.token+1 < len(tokens) {
+		m, ok = c.measures[t.text+" "+tokens[t.token+1].text]
+	}
+	return ok && slices.ContainsFunc(u.figures, func(f figure) bool { return f.dimension == m.dimension })
 }

@@ -16,7 +16,7 @@ func (c *Checker) judgeSubject(cl *claim, e *evidence) {
 			e.doubts, e.misplaced = e.doubts|contradicted, append(e.misplaced, f)
 		}
 		// The words are one sentence's, which has a figure of its own, and the figure is another's.
-		e.doubt(lacking, placed && at.unit != e.units[0] && c.displaces(cl, e, f))
+		e.doubt(lacking, placed && at.unit != e.units[0] && c.displaces(cl, e, f) && !c.ownWord(cl, at.unit, e.units[0]))
 		e.doubt(otherSubject, borrowed)
 	}
 	said := cl.written()
@@ -31,6 +31,14 @@ func (c *Checker) judgeSubject(cl *claim, e *evidence) {
 			}
 		}
 	}
+}
+
+// ownWord reports whether the claim takes from the question a word that u has and other lacks,
+// so that it is u's statement even if more of its words stand in other.
+func (c *Checker) ownWord(cl *claim, u, other *unit) bool {
+	return slices.ContainsFunc(cl.written(), func(t term) bool {
+		return t.weight > weightLight && !c.isGeneral(t.word) && c.named(t.word, c.asked.terms) && c.named(t.word, u.written()) && !c.named(t.word, other.terms)
+	})
 }
 
 // swapped finds among said a word that the evidence lacks, in whose place it

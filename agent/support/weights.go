@@ -4,32 +4,32 @@ package support
 
 func sayingModel() model {
 	return model{
-		"base":                -2.14,
-		"own words held":      0.65,
-		"own words missed":    0.25,
-		"echoed words missed": 1.25,
-		"source retold":       5.57,
-		"both deny":           1.18,
-		"unknown words":       0.42,
+		"base":                -2.10,
+		"own words held":      0.71,
+		"own words missed":    0.33,
+		"echoed words missed": 1.03,
+		"source retold":       5.27,
+		"both deny":           1.33,
+		"unknown words":       1.32,
 		"mere echo":           1.00,
-		"opposed":             2.11,
-		"hedged":              1.12,
-		"other subject":       1.22,
+		"opposed":             2.48,
+		"hedged":              1.31,
+		"other subject":       1.16,
 	}
 }
 
 func bearingModel() model {
 	return model{
-		"base":                    0.61,
-		"behind the best passage": 2.78,
-		"question in claim":       1.85,
-		"question in source":      3.41,
-		"things unmet":            0.97,
-		"others unmet":            0.29,
-		"way unmet":               1.30,
-		"question tells a story":  2.07,
-		"yes or no given":         2.80,
-		"wrong kind":              1.37,
-		"figure of another":       1.49,
+		"base":                    0.66,
+		"behind the best passage": 2.77,
+		"question in claim":       2.02,
+		"question in source":      3.24,
+		"things unmet":            1.01,
+		"others unmet":            0.36,
+		"way unmet":               1.23,
+		"question tells a story":  2.17,
+		"yes or no given":         2.83,
+		"wrong kind":              1.24,
+		"figure of another":       1.20,
 	}
 }

@@ -80,6 +80,8 @@ type Evidence struct {
 	Citations   int `json:"citations,omitempty"`
 	// Unsourced counts the figures and names shown that stand in no source.
 	Unsourced int `json:"unsourced,omitempty"`
+	// Contradicted counts the sentences shown of which a passage says otherwise.
+	Contradicted int `json:"contradicted,omitempty"`
 	// Observations counts the page readings that the model asked for and got.
 	Observations int `json:"observations,omitempty"`
 	// Pointers counts the things pointed at that were found on the page in this turn.

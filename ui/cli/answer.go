@@ -67,7 +67,7 @@ func modeInWords(mode history.Mode) string {
 func noticeInWords(notice history.Notice) string {
 	return cmp.Or(map[history.Notice]string{
 		history.NoticeNoModel:          "No model took part; the answer was matched and quoted by code.",
-		history.NoticeWithheld:         "A sentence was held back, since a figure or name in it stands in no source.",
+		history.NoticeWithheld:         "A sentence was held back, since no source bears it out.",
 		history.NoticeKnowledgeLeftOut: "Some Knowledge did not fit the budget, and was only searched.",
 		history.NoticeHistoryShed:      "The model no longer sees the oldest turns.",
 		history.NoticePageUnread:       "The page could not be read.",
