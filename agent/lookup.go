@@ -25,6 +25,8 @@ const (
 	maxTargets   = 3
 	offerScore   = 0.5
 	certainScore = 0.75
+	// locatedScore is what a passage needs beside an element that was asked for and found.
+	locatedScore = 1.2
 )
 
 // lookup is what code found for the question before any model was asked. Each list is best first.
@@ -73,8 +75,11 @@ func (t *turn) lookUp(ctx context.Context) {
 func (t *turn) offer() {
 	var found prompt.Found
 	var shelved []int
+	// A small model mixes whatever else it is shown into a place's description. Its tools still reach the rest.
+	best, located := certain(t.lookup.places)
+	located = located && best.Sought && !asksHow.MatchString(t.record.Question)
 	for i, p := range t.lookup.passages {
-		if i == maxPassages || p.score < nearBest*t.lookup.passages[0].score {
+		if located && p.score < locatedScore || i == maxPassages || p.score < nearBest*t.lookup.passages[0].score {
 			break
 		}
 		loaded := len(t.shelf.notes)
@@ -87,6 +92,9 @@ func (t *turn) offer() {
 	}
 	t.shelf.plans = nil
 	for i, p := range t.lookup.plans {
+		if located {
+			break
+		}
 		var steps []string
 		for _, step := range stepsOf(p.item) {
 			steps = append(steps, step.Text)
@@ -97,6 +105,9 @@ func (t *turn) offer() {
 		found.Plans = append(found.Plans, note)
 	}
 	for _, p := range t.lookup.places {
+		if located && p.score < t.lookup.places[0].score {
+			break
+		}
 		t.shelf.other = append(t.shelf.other, p.item.about)
 		found.Targets = append(found.Targets, prompt.Target{Label: p.item.Label, About: p.item.about})
 	}

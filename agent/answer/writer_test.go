@@ -97,13 +97,15 @@ func TestWhatOnlySoundsSourcedIsWithheld(t *testing.T) {
 		withheld        bool
 	}{
 		{"What does a towel cost?", "It comes to 4 euros.", true},
+		{"How many keys do I get?", "You get three keys.", true},
+		{"How many bays are free?", "Three bays are free.", false},
 		{"Is there a sauna?", "No, there is no sauna.", true},
 		{"Are bicycles kept in the cellar?", "Bicycles are not kept in the cellar.", true},
 		{"Is there a sauna?", "I have no information about a sauna.", false},
 		{"What does parking cost?", "Prices change from time to time.", false},
 	} {
 		s := testSources()
-		s.Question = c.question
+		s.Question, s.Other = c.question, []string{"Heading \"Keys\"\nFree bays: 3"}
 		if d, _ := write(s, c.reply); d.Text != c.reply {
 			t.Errorf("without the setting, %q became %q", c.reply, d.Text)
 		}

@@ -2,21 +2,14 @@ package llm
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
-	"time"
 
 	"lotse/store/fault"
 )
 
-const (
-	// MaxWaiting is how many calls may wait for a slot.
-	MaxWaiting = 256
-	// MaxSilence is how long a call may hold a slot with nothing arriving. Two
-	// cores need about five minutes to read a full window of a small model.
-	MaxSilence = 15 * time.Minute
-)
+// MaxWaiting is how many calls may wait for a slot.
+const MaxWaiting = 256
 
 // Queue is the only way to a Provider. It bounds concurrency, since Ollama lets
 // any number of requests wait on a loaded model for ever. Questions are served
@@ -44,24 +37,7 @@ func (q *Queue) Chat(ctx context.Context, req Request, wait func(waiting bool), 
 		return Reply{}, err
 	}
 	defer q.release()
-	return q.call(ctx, req, stream)
-}
-
-// call gives up on a server that hangs, which would otherwise keep everyone waiting.
-func (q *Queue) call(ctx context.Context, req Request, stream func(Chunk)) (Reply, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	hung := fault.New(fault.Unavailable, "The model server sent nothing for %.0f minutes. Restart it, or choose a smaller model.", MaxSilence.Minutes())
-	silence := time.AfterFunc(MaxSilence, func() { cancel(hung) })
-	defer silence.Stop()
-	reply, err := q.provider.Chat(ctx, req, func(chunk Chunk) {
-		silence.Reset(MaxSilence)
-		stream(chunk)
-	})
-	if err != nil && errors.Is(context.Cause(ctx), hung) {
-		err = hung
-	}
-	return reply, err
+	return q.provider.Chat(ctx, req, stream)
 }
 
 // Warm has the server read a prompt, so that its cache holds it. It takes over
@@ -99,7 +75,7 @@ func (q *Queue) runWarmUp(ctx context.Context, req Request, self *warmUp) error 
 	defer q.release()
 	defer q.forget(self)
 	req.MaxTokens = 1
-	_, err := q.call(ctx, req, func(Chunk) {})
+	_, err := q.provider.Chat(ctx, req, func(Chunk) {})
 	return err
 }
 

@@ -88,22 +88,3 @@ func TestAFullQueueRefuses(t *testing.T) {
 		}
 	})
 }
-
-func TestAHungCallGivesUpItsSlot(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		g := &gate{open: make(chan struct{})}
-		q := NewQueue(g, 1)
-		ask := func() error {
-			_, err := q.Chat(t.Context(), named("question"), func(bool) {}, func(Chunk) {})
-			return err
-		}
-		first, second := start(ask), start(ask)
-		if err := <-first; fault.KindOf(err) != fault.Unavailable {
-			t.Errorf("the hung call ended with %v", err)
-		}
-		g.open <- struct{}{}
-		if err := <-second; err != nil {
-			t.Errorf("the next call ended with %v", err)
-		}
-	})
-}

@@ -216,7 +216,7 @@ func (c *Checker) remember(cl *claim) {
 	}
 }
 
-// otherSources holds the words and figures of Sources.Other.
+// otherSources holds the words and figures of Sources.Other. Its units are the lines with a figure.
 func (c *Checker) otherSources() *passage {
 	if c.other == nil {
 		c.other = &passage{text: strings.Join(c.others, "\n")}
@@ -225,7 +225,9 @@ func (c *Checker) otherSources() *passage {
 			l := languageIn(text, c.language)
 			for line := range strings.Lines(text) {
 				s := c.read(line, l)
-				c.other.figures = append(c.other.figures, s.figures...)
+				if c.other.figures = append(c.other.figures, s.figures...); len(s.figures) > 0 {
+					c.other.units = append(c.other.units, &unit{statement: s})
+				}
 				for _, t := range s.written() {
 					if !seen[t.word] {
 						seen[t.word], c.other.terms = true, append(c.other.terms, t)

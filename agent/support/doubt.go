@@ -16,11 +16,11 @@ func (c *Checker) straysIn(said []term) bool {
 	})
 }
 
-// Recycles reports whether the sentence has a figure that stands only in the
-// passages, none of which gives it this meaning.
+// Recycles reports whether the sentence has a figure that stands in the sources,
+// but nowhere with this meaning.
 func (c *Checker) Recycles(sentence string) bool {
 	s := c.read(sentence, c.languageOfAnswer(sentence))
 	return slices.ContainsFunc(s.figures, func(f figure) bool {
-		return !f.soft && !stated(&f, c.asked.given) && !stated(&f, c.otherSources().figures) && !c.counted(s, &f, c.passages)
+		return !f.soft && !stated(&f, c.asked.given) && !c.onPage(&f, s) && !c.counted(s, &f, c.passages)
 	})
 }

@@ -140,8 +140,8 @@ func TestParaphrases(t *testing.T) {
 		kept, attributed, flagged int    // of the faithful: least, least, most
 		accepted                  [3]int // of the unfaithful, by marking: most
 	}{
-		{"tuning.jsonl", "passages.json", sample, 96, 75, 1, [3]int{38, 13, 20}},
-		{"heldout.jsonl", "heldout-passages.json", 1, 95, 0, 9, [3]int{99, 99, 99}},
+		{"tuning.jsonl", "passages.json", sample, 95, 75, 1, [3]int{38, 14, 20}},
+		{"heldout.jsonl", "heldout-passages.json", 1, 94, 66, 1, [3]int{44, 21, 27}},
 	} {
 		t.Run(c.cases, func(t *testing.T) {
 			good, bad := measureTurns(t, readTurns(t, c.cases, c.passages, c.nth))

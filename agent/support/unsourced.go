@@ -41,6 +41,20 @@ func (c *Checker) sourced(f *figure) bool {
 	return stated(f, c.asked.given) || slices.ContainsFunc(c.passages, func(p *passage) bool { return stated(f, p.figures) }) || stated(f, c.otherSources().figures)
 }
 
+// onPage is true of a figure that Sources.Other states. A page is full of small
+// numbers, so one without a unit must stand on a line that shares a word with s or the question.
+func (c *Checker) onPage(f *figure, s *statement) bool {
+	if f.dimension != plainNumber || f.value() >= 100 {
+		return stated(f, c.otherSources().figures)
+	}
+	rows := c.wordsOf("rows", english)[0] // the outline's count of a table
+	return slices.ContainsFunc(c.otherSources().units, func(line *unit) bool {
+		return stated(f, line.figures) && slices.ContainsFunc(line.written(), func(t term) bool {
+			return t.word == rows || t.weight > weightLight && (c.named(t.word, s.terms) || c.named(t.word, c.asked.terms))
+		})
+	})
+}
+
 // A name is a run of words that is written like one.
 type name struct {
 	Span
