@@ -73,35 +73,3 @@ func (a *Agent) visible(r Request) (*catalog.Catalog, string, error) {
 	locale := whole.Domain.Locale(r.Languages...)
 	return whole.For(r.Principal, locale, time.Now()), locale, nil
 }
-
-// Setup tells a panel about its domain.
-func (a *Agent) Setup(r Request) (page.Setup, error) {
-	c, locale, err := a.visible(r)
-	if err != nil {
-		return page.Setup{}, err
-	}
-	return page.Setup{
-		App: c.App.Name, Locale: locale, Private: c.Domain.PrivateSelectors,
-		Greeting: c.Domain.Greeting, Suggestions: c.Domain.Suggestions,
-	}, nil
-}
-
-// Search returns the passages of Knowledge that best match a query.
-func (a *Agent) Search(ctx context.Context, r Request, query string, limit int) ([]search.Passage, error) {
-	c, _, err := a.visible(r.speaking(query))
-	if err != nil {
-		return nil, err
-	}
-	return a.search(ctx, r, c, query, limit)
-}
-
-func (a *Agent) search(ctx context.Context, r Request, visible *catalog.Catalog, query string, limit int) ([]search.Passage, error) {
-	whole, err := a.store.Catalog(r.Principal, r.Domain)
-	if err != nil {
-		return nil, err
-	}
-	if err := a.index.Sync(whole); err != nil {
-		return nil, err
-	}
-	return a.index.Search(ctx, visible, query, limit)
-}

@@ -164,7 +164,7 @@ func TestAWarmUpIsThePrefixOfTheQuestion(t *testing.T) {
 		warm := f.lastChat()
 		f.ask("How often can a loan be renewed?", says("Three times."))
 		asked := f.lastChat()
-		if !reflect.DeepEqual(warm.Messages, asked.Messages[:len(warm.Messages)]) || warm.Tools.String() != asked.Tools.String() {
+		if !reflect.DeepEqual(warm.Messages, asked.Messages[:len(warm.Messages)]) || !reflect.DeepEqual(warm.Tools, asked.Tools) {
 			t.Errorf("warmed:\n%s\nasked:\n%s", promptText(warm), promptText(asked))
 		}
 		contains(t, promptText(warm), fineQuestion, fineAnswer, "Return all")

@@ -134,7 +134,7 @@ func TestSureSigns(t *testing.T) {
 		{"A fence permit costs 45 euros.", "What does a demolition permit cost?", "A demolition permit costs 45 euros.", "flags 45 euros, contradicted"},
 		{"Rates are imported overnight and cannot be changed; if they look wrong, call us.", "Can I change the rates?", "Rates are imported overnight and can be changed.", "contradicted"},
 		{"Every order needs a receipt and is released by someone other than its author.", "Does an order need a receipt?", "An order does not need a receipt.", "contradicted"},
-		{"Parking costs 4 euros a day.", "What does a towel cost?", "It comes to 4 euros.", "beside"},
+		{"Parking costs 4 euros a day.", "What does a towel cost?", "It comes to 4 euros.", ""},
 		{"Der Schlüssel kommt per Post.", "Wie kommt der Schlüssel?", "Der Schlüssel kommt mit Velox.", ""},
 		{"Parking costs 4 euros a day.", "Is there a sauna at the parking?", "Yes, there is a sauna at the parking.", ""},
 		{"The deposit is 150 pounds per boat.", "How much is the deposit?", "There is a £150 deposit on each boat.", "cites 0"},

@@ -98,7 +98,7 @@ type Notice string
 const (
 	// NoticeNoModel: no model took part; the answer is matched and quoted by code.
 	NoticeNoModel Notice = "no_model"
-	// NoticeWithheld: a sentence was held back, since a figure or name in it stands in no source.
+	// NoticeWithheld: a sentence was held back, since no source bears it out.
 	NoticeWithheld Notice = "withheld"
 	// NoticeKnowledgeLeftOut: some Knowledge did not fit the budget and was only searched.
 	NoticeKnowledgeLeftOut Notice = "knowledge_left_out"

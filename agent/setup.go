@@ -1,0 +1,15 @@
+package agent
+
+import "lotse/agent/page"
+
+// Setup tells a panel about its domain.
+func (a *Agent) Setup(r Request) (page.Setup, error) {
+	c, locale, err := a.visible(r)
+	if err != nil {
+		return page.Setup{}, err
+	}
+	return page.Setup{
+		App: c.App.Name, Locale: locale, Private: c.Domain.PrivateSelectors,
+		Greeting: c.Domain.Greeting, Suggestions: c.Domain.Suggestions,
+	}, nil
+}
