@@ -24,6 +24,10 @@ const (
 	bucketPayloads      = "payloads"      // payload → payloadRecord
 	bucketPieces        = "pieces"        // digest → part of a payload
 	bucketPieceUses     = "piece_uses"    // digest → how often payloads name it
+	bucketFiles         = "files"         // see file.go
+	bucketVectors       = "vectors"       // see vector.go
+	bucketRuns          = "runs"          // see run.go
+	bucketContexts      = "contexts"      // see context.go
 
 	keyFormat = "format"
 )
@@ -38,7 +42,8 @@ type migration func(tx *bolt.Tx) error
 func migrations() []migration {
 	return []migration{
 		createBuckets(bucketMeta, bucketDomains, bucketEntities, bucketConversations, bucketRecent,
-			bucketTurns, bucketTurnKeys, bucketRunning, bucketPayloads, bucketPieces, bucketPieceUses),
+			bucketTurns, bucketTurnKeys, bucketRunning, bucketPayloads, bucketPieces, bucketPieceUses,
+			bucketFiles, bucketVectors, bucketRuns, bucketContexts),
 	}
 }
 

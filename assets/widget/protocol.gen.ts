@@ -385,7 +385,7 @@ export interface Plan {
 
 /** Citation keeps its passage, so it still opens after the entry has changed. */
 export interface Citation {
-  /** Source is the Knowledge id. */
+  /** Source is the Knowledge id, or the file's name. */
   source: string;
   title: string;
   section?: string;
@@ -394,6 +394,14 @@ export interface Citation {
   /** Quotes are the stretches of Passage that support the answer, verbatim. */
   quotes?: string[];
   locale?: string;
+  /** File is true for a passage of a file, and Page counts from 1 where the file has pages. */
+  file?: boolean;
+  page?: number;
+  /**
+   * Original opens the file, where the domain allows that. It is relative to the
+   * server's base address and expires, so it is set as a turn is sent, and never stored.
+   */
+  original?: string;
 }
 
 /** Notice tells the user something about how the answer came about. The panel words it. */

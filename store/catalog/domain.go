@@ -54,6 +54,8 @@ type Domain struct {
 	SuggestionsI18n map[string][]string `json:"suggestions_i18n,omitempty"`
 
 	WithholdUnsourced bool `json:"withhold_unsourced,omitempty"`
+	// OpenOriginals lets users open the file that a citation comes from.
+	OpenOriginals bool `json:"open_originals,omitempty"`
 	// KnowledgeBudget is how many tokens of Knowledge a turn may pre-load.
 	KnowledgeBudget int `json:"knowledge_budget,omitempty"`
 	// Draft hides the whole domain from all but operators.

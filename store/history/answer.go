@@ -43,7 +43,7 @@ type Pills struct {
 
 // Citation keeps its passage, so it still opens after the entry has changed.
 type Citation struct {
-	// Source is the Knowledge id.
+	// Source is the Knowledge id, or the file's name.
 	Source  string `json:"source"`
 	Title   string `json:"title"`
 	Section string `json:"section,omitempty"`
@@ -52,6 +52,12 @@ type Citation struct {
 	// Quotes are the stretches of Passage that support the answer, verbatim.
 	Quotes []string `json:"quotes,omitempty"`
 	Locale string   `json:"locale,omitempty"`
+	// File is true for a passage of a file, and Page counts from 1 where the file has pages.
+	File bool `json:"file,omitempty"`
+	Page int  `json:"page,omitempty"`
+	// Original opens the file, where the domain allows that. It is relative to the
+	// server's base address and expires, so it is set as a turn is sent, and never stored.
+	Original string `json:"original,omitempty"`
 }
 
 // Link is an address that an author wrote into Knowledge.
