@@ -27,6 +27,8 @@ type Options struct {
 	Index *search.Index
 	// Provider is nil to run with no model.
 	Provider llm.Provider
+	// Original gives the address at which the user may open a file for a while. It may be nil.
+	Original func(p account.Principal, domain, file string) string
 	// Slots is how many model calls may run at once.
 	Slots int
 	Log   *slog.Logger
@@ -39,6 +41,8 @@ type Agent struct {
 	queue *llm.Queue
 	watch *modelWatch
 	log   *slog.Logger
+
+	original func(p account.Principal, domain, file string) string
 }
 
 // New connects to nothing: the model is first asked for when it is needed, or by Run.
@@ -47,7 +51,7 @@ func New(o Options) *Agent {
 		o.Log = slog.New(slog.DiscardHandler)
 	}
 	return &Agent{
-		store: o.Store, index: o.Index, log: o.Log,
+		store: o.Store, index: o.Index, log: o.Log, original: o.Original,
 		queue: llm.NewQueue(o.Provider, o.Slots), watch: newModelWatch(o.Provider, o.Log),
 	}
 }
@@ -58,6 +62,8 @@ type Request struct {
 	Domain    string
 	// Conversation is empty for a new one.
 	Conversation string
+	// Continues is the id of a run whose task the turn is to carry on, in place of a question.
+	Continues string
 	// Languages are in order of preference.
 	Languages []string
 	// Page is nil for a question with no page.
@@ -70,6 +76,10 @@ func (a *Agent) visible(r Request) (*catalog.Catalog, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	locale := whole.Domain.Locale(r.Languages...)
+	mine, err := a.store.MyContext(r.Principal, r.Domain)
+	if err != nil {
+		return nil, "", err
+	}
+	locale := whole.Domain.Locale(append([]string{mine.Preferences.Language}, r.Languages...)...)
 	return whole.For(r.Principal, locale, time.Now()), locale, nil
 }

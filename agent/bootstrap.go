@@ -28,7 +28,8 @@ func (t *turn) bootstrap(ctx context.Context, model llm.Model) {
 	t.model = model
 	t.budget = prompt.NewBudget(cmp.Or(model.Context, windowWithoutModel), t.catalog.Domain.KnowledgeBudget)
 	t.prompt = prompt.Prompt{Native: model.Tools, Tools: declarations()}
-	t.prompt.AppName = t.catalog.App.Name
+	t.prompt.AppName, t.prompt.UserPreferences = t.catalog.App.Name, string(t.mine.Preferences.Style)
+	t.shelf.other = append(t.shelf.other, noteTexts(&t.mine, true)...)
 	if t.req.Page != nil {
 		done := t.step("read_page", "")
 		err := t.observe(ctx)
@@ -122,7 +123,7 @@ func (t *turn) controls() []*catalog.Control {
 // The domain-wide entries go first, so that they are the same on every View.
 func (t *turn) preload() {
 	room := t.budget.Knowledge
-	t.record.LeftOut = nil
+	t.record.LeftOut, t.prompt.Pinned = nil, noteTexts(&t.mine, true)
 	t.prompt.General = t.fit(&room, func(k *catalog.Knowledge) bool { return k.Scope == catalog.ScopeGlobal })
 	t.prompt.View = t.fit(&room, func(k *catalog.Knowledge) bool {
 		return k.Scope != catalog.ScopeGlobal && t.view != nil && k.PreloadedOn(t.view.ID)

@@ -28,7 +28,9 @@ type tool struct {
 	page bool
 	// names lists what exists for the first parameter. With none, the tool has nothing to give.
 	names func(*turn) []string
-	run   func(context.Context, *turn, arguments) (string, error)
+	// usable is false in a turn where the tool has nothing to give. It may be nil.
+	usable func(*turn) bool
+	run    func(context.Context, *turn, arguments) (string, error)
 }
 
 // arguments have been validated: each is declared, and a string or an int as declared.
@@ -40,7 +42,9 @@ func (a arguments) text(name string) string {
 }
 
 // tools is the same list in every turn, since a prompt's cache begins with it.
-func tools() []tool { return slices.Concat(knowledgeTools(), registryTools(), pageTools()) }
+func tools() []tool {
+	return slices.Concat(knowledgeTools(), contextTools(), registryTools(), pageTools())
+}
 
 func declarations() []llm.Tool {
 	var declared []llm.Tool
@@ -64,7 +68,7 @@ func (t *turn) options() []prompt.Option {
 	var options []prompt.Option
 	for _, tool := range tools() {
 		option := prompt.Option{Tool: tool.Tool}
-		if tool.page && t.req.Page == nil {
+		if tool.page && t.req.Page == nil || tool.usable != nil && !tool.usable(t) {
 			continue
 		}
 		if tool.names != nil {

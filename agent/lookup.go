@@ -111,6 +111,7 @@ func (t *turn) offer() {
 		t.shelf.other = append(t.shelf.other, p.item.about)
 		found.Targets = append(found.Targets, prompt.Target{Label: p.item.Label, About: p.item.about})
 	}
+	found.Own = t.findOwnNotes(t.record.Question, offerScore)
 	checker := t.sources().Checker()
 	found.Uncovered = checker.Uncovered()
 	// A small model attends to what stands next to the question, so the best comes last.

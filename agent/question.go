@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -37,8 +38,10 @@ func (r Request) speaking(text string) Request {
 	return r
 }
 
-// language is that of the question, where it can be told, and otherwise the user's locale.
-func (t *turn) language() string { return support.Language(t.record.Question, t.record.Locale) }
+// language is the one that the user chose, or else that of the question, or else the user's locale.
+func (t *turn) language() string {
+	return cmp.Or(t.mine.Preferences.Language, support.Language(t.record.Question, t.record.Locale))
+}
 
 func languageName(locale string) string {
 	base, _ := language.Make(locale).Base()

@@ -26,6 +26,7 @@ type turn struct {
 
 	// earlier are the conversation's completed turns.
 	earlier []prompt.Exchange
+	mine    history.MyContext
 	view    *catalog.View
 	// matched are the authored selectors that the page confirmed.
 	matched []string
@@ -47,8 +48,8 @@ func (a *Agent) newTurn(r Request, emit func(page.Event)) (*turn, error) {
 	}
 	t := &turn{agent: a, req: r, catalog: c, emit: emit, shelf: shelf{catalog: c}}
 	t.record = history.Turn{Conversation: r.Conversation, Domain: r.Domain, Locale: locale, Started: time.Now()}
-	if r.Conversation == "" {
-		return t, nil
+	if t.mine, err = a.store.MyContext(r.Principal, r.Domain); err != nil || r.Conversation == "" {
+		return t, err
 	}
 	stored, err := a.store.Turns(r.Principal, r.Domain, r.Conversation)
 	for i := range stored {

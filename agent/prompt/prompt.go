@@ -29,6 +29,8 @@ type Prompt struct {
 	View    Preloaded
 	Zones   []Target
 	Outline string
+	// Pinned are the user's notes on themselves that go with every question.
+	Pinned []string
 
 	Found    Found
 	Question string
@@ -58,6 +60,8 @@ type Found struct {
 	Quotes  []Note
 	Plans   []Note
 	Targets []Target
+	// Own are the user's other notes that match the question.
+	Own []string
 	// Uncovered are the question's subjects that no source mentions.
 	Uncovered []string
 }

@@ -25,13 +25,15 @@ type Literals struct {
 	ViewName string
 	ViewPath string
 	URL      string
+	// UserPreferences is the name of an answer style, or empty.
+	UserPreferences string
 }
 
 // Map gives the literals by the names under which they are recorded.
 func (l Literals) Map() map[string]string {
 	return map[string]string{
 		"appName": l.AppName, "language": l.Language,
-		"viewName": l.ViewName, "viewPath": l.ViewPath, "url": l.URL,
+		"viewName": l.ViewName, "viewPath": l.ViewPath, "url": l.URL, "userPreferences": l.UserPreferences,
 	}
 }
 
