@@ -8,8 +8,12 @@ func (a *Agent) Setup(r Request) (page.Setup, error) {
 	if err != nil {
 		return page.Setup{}, err
 	}
+	var plans []page.PlanEntry
+	for _, p := range c.Plans {
+		plans = append(plans, page.PlanEntry{ID: p.ID, Name: p.Name})
+	}
 	return page.Setup{
 		App: c.App.Name, Locale: locale, Private: c.Domain.PrivateSelectors,
-		Greeting: c.Domain.Greeting, Suggestions: c.Domain.Suggestions,
+		Greeting: c.Domain.Greeting, Suggestions: c.Domain.Suggestions, Plans: plans,
 	}, nil
 }

@@ -69,6 +69,14 @@ type Setup struct {
 	Suggestions []string `json:"suggestions,omitempty"`
 	// Private selects the regions that a pointer must not resolve in.
 	Private []string `json:"private,omitempty"`
+	// Plans are the curated plans that this user may start.
+	Plans []PlanEntry `json:"plans,omitempty"`
+}
+
+// PlanEntry is a row in the list of curated plans.
+type PlanEntry struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
 }
 
 // ModelState tells the panel whether a model takes part.

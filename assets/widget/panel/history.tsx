@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Conversation, Problem } from "../protocol.gen.ts";
 import { problemOf } from "../session/refusal.ts";
 import { Note, ProblemNote } from "./note.tsx";
+import type { ScreenProps } from "./screens.ts";
 import { useSurroundings } from "./surroundings.ts";
 
 function when(time: string, language: string): string {
@@ -11,7 +12,7 @@ function when(time: string, language: string): string {
 }
 
 /** History lists the user's conversations, newest first. */
-export function History({ select }: { select(conversation: string): void }) {
+export default function History({ leave }: ScreenProps) {
   const { t, language, session } = useSurroundings();
   const { connected, conversation } = session.state;
   const [rows, setRows] = useState<Conversation[]>();
@@ -22,9 +23,13 @@ export function History({ select }: { select(conversation: string): void }) {
     session.conversations().then(setRows, (error) => setProblem(problemOf(error)));
   }, [connected, conversation]);
 
+  function select(id: string) {
+    session.select(id);
+    leave();
+  }
+
   return (
     <div class="history stack">
-      <h3 class="label">{t("history")}</h3>
       {problem && connected && <ProblemNote problem={problem} />}
       {session.busy && <Note>{t("historyBusy")}</Note>}
       {rows?.length === 0 && <p class="muted">{t("historyEmpty")}</p>}

@@ -6,6 +6,7 @@ const circle = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18Z";
 const paths = {
   emblem,
   close: "M6 6l12 12M18 6 6 18",
+  steps: "m3.5 6 1.5 1.5L8 4.5M3.5 13 5 14.5l3-3M5.5 19.5h.01M12 6h9M12 13h9M12 19.5h9",
   plus: "M12 5v14M5 12h14",
   clock: `${circle}M12 7.5V12l3 2`,
   info: `${circle}M12 11v5M12 8v.01`,

@@ -1,15 +1,16 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { adopt } from "../sheet.ts";
 import { Composer, composing } from "./composer.tsx";
 import type { Berth } from "./geometry.ts";
-import { History } from "./history.tsx";
 import { Icon, IconButton } from "./icon.tsx";
 import { Log } from "./log.tsx";
+import { type Screen, screens } from "./screens.ts";
 import { type Aim, Spotlight, sight } from "./spotlight.tsx";
 import { Status } from "./status.tsx";
 import { type Surroundings, SurroundingsContext } from "./surroundings.ts";
 
 interface PanelProps {
-  surroundings: Omit<Surroundings, "point" | "focusInput">;
+  surroundings: Omit<Surroundings, "point" | "focusInput" | "style">;
   /** Grows each time the input is to take the focus. A panel that a page load restores leaves it alone. */
   focusRequests: number;
   close(): void;
@@ -21,10 +22,12 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
   const { open, setup, live } = session.state;
   const panel = useRef<HTMLElement>(null);
   const input = useRef<HTMLTextAreaElement>(null);
-  const [browsing, setBrowsing] = useState(false);
+  const [screen, setScreen] = useState<Screen>();
   const [aim, setAim] = useState<Aim>();
   const [berth, setBerth] = useState<Berth>("home");
   const focusInput = () => input.current?.focus({ preventScroll: true });
+
+  const style = (css: string) => adopt(panel.current?.getRootNode() as ShadowRoot, css);
 
   function endAim() {
     setAim(undefined);
@@ -38,7 +41,7 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
   useLayoutEffect(() => {
     if (open && !live) return;
     endAim();
-    setBrowsing(false);
+    setScreen(undefined);
     if (open) announce(t("working"));
   }, [open, live]);
 
@@ -50,10 +53,14 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
     return !!first;
   };
 
-  function select(conversation?: string) {
-    session.select(conversation);
+  function startAnew() {
+    session.select();
+    leave();
+  }
+
+  function leave() {
     endAim();
-    setBrowsing(false);
+    setScreen(undefined);
     focusInput();
   }
 
@@ -62,28 +69,42 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
     // Otherwise the key would also close a modal dialog of the page.
     event.preventDefault();
     if (aim) endAim();
-    else if (browsing) select(session.state.conversation);
+    else if (screen) leave();
     else close();
   }
 
   if (!open) return null;
   return (
-    <SurroundingsContext.Provider value={{ ...surroundings, point, focusInput }}>
+    <SurroundingsContext.Provider value={{ ...surroundings, point, focusInput, style }}>
       <section class="panel" ref={panel} role="dialog" aria-label={t("title")} data-berth={berth} onKeyDown={escapes}>
         <div class="head">
           <Icon name="emblem" />
           <h2>{t("title")}</h2>
           <span class="app">{setup?.app}</span>
-          <IconButton icon="plus" label={t("newConversation")} disabled={session.busy} onClick={() => select()} />
-          <IconButton
-            icon="clock"
-            label={t("history")}
-            aria-pressed={browsing}
-            onClick={() => setBrowsing(!browsing)}
-          />
+          <IconButton icon="plus" label={t("newConversation")} disabled={session.busy} onClick={startAnew} />
+          {screens.map(
+            (entry) =>
+              entry.View &&
+              entry.offered?.(setup) !== false && (
+                <IconButton
+                  key={entry.name}
+                  icon={entry.icon}
+                  label={t(entry.name)}
+                  aria-pressed={entry === screen}
+                  onClick={() => setScreen(entry === screen ? undefined : entry)}
+                />
+              ),
+          )}
           <IconButton icon="close" label={t("close")} onClick={close} />
         </div>
-        {browsing ? <History select={select} /> : <Log />}
+        {screen?.View ? (
+          <section class="screen stack" aria-label={t(screen.name)}>
+            <h3 class="label">{t(screen.name)}</h3>
+            <screen.View leave={leave} />
+          </section>
+        ) : (
+          <Log />
+        )}
         <Status />
         <Composer input={input} />
       </section>

@@ -16,6 +16,8 @@ export interface Surroundings {
   /** Highlights something on the page. Returns false if neither it nor a way to it is there. */
   point(pointer: Pointer, click: MouseEvent): boolean;
   focusInput(): void;
+  /** Adds a sheet to the panel's styles. */
+  style(css: string): void;
 }
 
 export const SurroundingsContext = createContext<Surroundings | undefined>(undefined);
