@@ -23,7 +23,7 @@ const (
 
 // Passage is the unit that is found, pre-loaded and cited.
 type Passage struct {
-	// Source is the Knowledge id.
+	// Source is the Knowledge id, or the name of a file.
 	Source string
 	Title  string
 	// Section is the headings above the passage, outermost first, without the title.
@@ -33,6 +33,13 @@ type Passage struct {
 	Locale string
 	// Index is the passage's place in its entry, from 0.
 	Index int
+	// File is set for a passage of a file, whose text is data and not an author's word.
+	File bool
+	// Page counts from 1, and is 0 where the source has no pages.
+	Page int
+	// Meaning is set on a hit whose vector is close to the query's: from 0, as
+	// close as the domain's ordinary passage, to 1, far closer than any of those.
+	Meaning float64
 }
 
 // Passages cuts an entry by heading and paragraph. c and k come from Catalog.For.
