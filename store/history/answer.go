@@ -78,25 +78,6 @@ type Pointer struct {
 	Via []Pointer `json:"via,omitempty"`
 }
 
-// Plan is a curated plan as the user sees it.
-type Plan struct {
-	ID       string        `json:"id"`
-	Name     string        `json:"name"`
-	Sections []PlanSection `json:"sections"`
-}
-
-// PlanSection is the steps on one View, which it gives by name.
-type PlanSection struct {
-	View  string     `json:"view"`
-	Steps []PlanStep `json:"steps"`
-}
-
-// PlanStep is one sentence and what it acts on.
-type PlanStep struct {
-	Text   string   `json:"text"`
-	Target *Pointer `json:"target,omitempty"`
-}
-
 // Notice tells the user something about how the answer came about. The panel words it.
 type Notice string
 

@@ -1,0 +1,49 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"lotse/store/fault"
+	"lotse/store/history"
+)
+
+// MaxValue is the characters of one input's value.
+const MaxValue = 10_000
+
+// Fill sets inputs by their ids, all or none.
+func Fill(p *history.Plan, values map[string]string) error {
+	ids := make([]string, len(p.Inputs))
+	for i, input := range p.Inputs {
+		ids[i] = input.ID
+	}
+	for _, id := range slices.Sorted(maps.Keys(values)) {
+		switch {
+		case len(ids) == 0:
+			return fault.New(fault.Invalid, "The plan %q takes no values. Leave out %.100q.", p.Name, id)
+		case !slices.Contains(ids, id):
+			return fault.New(fault.Invalid, "The plan %q has no field %.100q. Its fields are: %s.", p.Name, id, strings.Join(ids, ", "))
+		case utf8.RuneCountInString(values[id]) > MaxValue:
+			return fault.New(fault.TooLarge, "The value for %q is longer than %d characters. Shorten it.", p.Inputs[slices.Index(ids, id)].Label, MaxValue)
+		}
+	}
+	for id, value := range values {
+		if input := &p.Inputs[slices.Index(ids, id)]; input.Value != value {
+			input.Value, input.Draft = value, false
+		}
+	}
+	return nil
+}
+
+// input adds an input under an id that no other has, and returns that id.
+func (b *builder) input(input history.PlanInput) string {
+	taken := func(other history.PlanInput) bool { return other.ID == input.ID }
+	for n, id := 2, input.ID; slices.ContainsFunc(b.plan.Inputs, taken); n++ {
+		input.ID = fmt.Sprintf("%s_%d", id, n)
+	}
+	b.plan.Inputs = append(b.plan.Inputs, input)
+	return input.ID
+}
