@@ -17,7 +17,7 @@ func (c *Checker) judgeSubject(cl *claim, e *evidence) {
 		}
 		// The words are one sentence's, which has a figure of its own, and the figure is another's.
 		e.doubt(lacking, placed && at.unit != e.units[0] && c.displaces(cl, e, f) && !c.ownWord(cl, at.unit, e.units[0]))
-		e.doubt(otherSubject, borrowed)
+		e.doubt(otherSubject, borrowed || placed && c.otherCharge(said, at.unit))
 	}
 	said := cl.written()
 	if cl.bare {
@@ -31,6 +31,18 @@ func (c *Checker) judgeSubject(cl *claim, e *evidence) {
 			}
 		}
 	}
+}
+
+// otherCharge is true of "the late fee" that the question asks about, where u names no such fee.
+func (c *Checker) otherCharge(said []term, u *unit) bool {
+	for i, t := range said {
+		head := headOf(said, i)
+		if head != nil && c.likeness(head, c.general[0].word) > 0 && t.weight > weightLight && t.language == u.language &&
+			c.named(t.word, c.asked.terms) && c.found(t.word, u.terms)+c.found(t.word, u.context) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // ownWord reports whether the claim takes from the question a word that u has and other lacks,
