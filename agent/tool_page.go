@@ -10,6 +10,9 @@ import (
 	"lotse/store/fault"
 )
 
+// maxRefusal bounds the words of a browser that reach the log.
+const maxRefusal = 400
+
 func pageTools() []tool {
 	optional := func(name, kind, description string) llm.Param {
 		return llm.Param{Name: name, Type: kind, Description: description}
@@ -53,13 +56,17 @@ func (t *turn) readPage(ctx context.Context, name string, args arguments) (page.
 	if args == nil {
 		args = arguments{}
 	}
-	read := page.Read{Tool: name, Args: args, Private: t.catalog.Domain.PrivateSelectors}
+	read := page.Read{Tool: name, Args: args, Private: t.catalog.Domain.PrivateSelectors, Hints: t.catalog.Domain.Hints}
 	for _, z := range t.zones() {
 		read.Zones = append(read.Zones, page.Zone{Name: z.Name, Locator: z.Locator})
 	}
 	reading, err := t.req.Page.Read(ctx, read)
 	if err != nil {
 		return page.Reading{}, err
+	}
+	// The outline misses only when the private regions cannot be told, which the operator must hear of.
+	if reading.Miss && name == page.GetPageOutline {
+		return page.Reading{}, fault.New(fault.Unavailable, "%s", shorten(reading.Text, maxRefusal))
 	}
 	for _, e := range reading.Elements {
 		t.shelf.addTarget(elementTarget(e))

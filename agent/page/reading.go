@@ -34,6 +34,9 @@ const (
 type Probe struct {
 	// Selectors are the DOM rules to try.
 	Selectors []string `json:"selectors"`
+	// Private and Hints are as in Read.
+	Private []string `json:"private,omitempty"`
+	Hints   string   `json:"hints,omitempty"`
 }
 
 // Location answers a Probe.
@@ -52,6 +55,8 @@ type Read struct {
 	Args map[string]any `json:"args"`
 	// Private selects the regions that do not exist for us.
 	Private []string `json:"private,omitempty"`
+	// Hints is the path of the application's hints file, which may name more such regions.
+	Hints string `json:"hints,omitempty"`
 	// Zones are the authored Zones of the current View.
 	Zones []Zone `json:"zones,omitempty"`
 }

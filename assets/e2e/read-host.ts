@@ -14,7 +14,7 @@ const PAGES = join(import.meta.dirname, "../../testdata/pages");
 
 export class Host {
   /** Sent with each reading. */
-  rules: Pick<Read, "private" | "zones"> = {};
+  rules: Pick<Read, "private" | "hints" | "zones"> = {};
 
   constructor(readonly page: Page) {}
 

@@ -57,7 +57,7 @@ export function currentBanners(survey: Survey): string[] {
 export function rememberBanners(elements: Element[]): void {
   const visible = elements.filter((el) => el.getClientRects().length && el.querySelectorAll("*").length < 100);
   if (!visible.length) return;
-  const guard = new Guard([]);
+  const guard = new Guard(null);
   for (const el of visible) {
     const around = lineage(el);
     if (around.some((at) => guard.excludes(at) || guard.conceals(at))) continue;
@@ -86,9 +86,9 @@ function copyInPlace(el: Element): Element[] {
 }
 
 /** The banners of the last minute, newest first. */
-export function pastBanners(guard: Guard, privateSelectors: readonly string[]): string[] {
+export function pastBanners(guard: Guard): string[] {
   // The copy has no siblings and no state, so such a selector cannot be ruled out.
-  if (privateSelectors.some((selector) => /[+~:]/.test(selector.replace(/\[[^\]]*\]/g, "")))) return [];
+  if (guard.privateSelectors.some((selector) => /[+~:]/.test(selector.replace(/\[[^\]]*\]/g, "")))) return [];
   const recent = past.filter(
     ({ at, traces }) => performance.now() - at < REMEMBER_MS && !traces.some((el) => guard.excludes(el)),
   );

@@ -12,38 +12,39 @@ import {
 } from "../protocol.gen";
 import { queryAll } from "./dom";
 import { findElements } from "./find";
-
+import { followHints } from "./hints";
 import { byPointer } from "./lookup";
 import { getPageOutline } from "./outline";
 import { Guard, Refusal, safeURL } from "./secrets";
 import { clip, quote } from "./strings";
 import { Survey } from "./survey";
-
 import { buildTree, surfaceOf } from "./tree";
-
 import { watch } from "./watch";
 
-export { watch };
+export { followHints, watch };
 
 // A pointer to an authored Zone may carry only its name.
 const latest: { zones: readonly Zone[] } = { zones: [] };
 
-/** Says where the page is, and which of the selectors match something visible. */
-export function probe({ selectors }: Probe): Location {
-  const guard = new Guard([]);
-  const tree = selectors?.length ? buildTree(guard) : undefined;
-  const visible = (selector: string) => queryAll(selector, guard.roots).some((el) => tree?.byElement.get(el)?.shown);
-  return {
-    url: safeURL(location.href).slice(0, 2000),
-    title: clip(guard.clean(document.title), 200),
-    matched: (selectors ?? []).filter(visible),
-  };
+/** Says where the page is, and which of the selectors match something visible. While the readers refuse, none does. */
+export function probe({ selectors, private: hidden }: Probe): Location {
+  const url = safeURL(location.href).slice(0, 2000);
+  try {
+    const guard = new Guard(hidden ?? []);
+    const tree = selectors?.length ? buildTree(guard) : undefined;
+    const visible = (selector: string) => queryAll(selector, guard.roots).some((el) => tree?.byElement.get(el)?.shown);
+    return { url, title: clip(guard.clean(document.title), 200), matched: (selectors ?? []).filter(visible) };
+  } catch (error) {
+    if (error instanceof Refusal) return { url, title: "", matched: [] };
+    throw error;
+  }
 }
 
-/** Runs one reader. A bad argument or an invalid private selector gives a miss that says so. */
+/** Runs one reader. A bad argument, or private regions that cannot be told, give a miss that says so. */
 export async function read(request: Read): Promise<Reading> {
   watch();
   latest.zones = request.zones ?? [];
+  await followHints(request.hints ?? "");
   try {
     const reading = await run(request);
     // No UTF-16 unit takes more than three bytes.
@@ -84,7 +85,6 @@ async function run({ tool, args, private: hidden, zones }: Read): Promise<Readin
         text: text("text"),
         element: text("element"),
         seconds: number("seconds"),
-        privateSelectors,
       });
     default:
       throw new Refusal(
@@ -93,7 +93,7 @@ async function run({ tool, args, private: hidden, zones }: Read): Promise<Readin
   }
 }
 
-/** The element that a pointer means, if it is visible now. With an invalid private selector nothing is. */
+/** The element that a pointer means, if it is visible now. While the readers refuse, nothing is. */
 export function resolve(pointer: Pointer, privateSelectors: string[]): Element | null {
   try {
     const survey = new Survey(privateSelectors ?? [], latest.zones);

@@ -1,9 +1,12 @@
 // The credential rule. Every value, text and address that a reader reports passes through this file.
 
-import { allRoots, attr, isPanel, isSelector, lineage, queryAll } from "./dom";
+import { allRoots, attr, isPanel, lineage, queryAll } from "./dom";
+import { allPrivate, Refusal } from "./hints";
 import { Names } from "./names";
 import { holdsValue, isNativeField, roleOf } from "./roles";
-import { clip, fold, spaced, squash } from "./strings";
+import { fold, spaced, squash } from "./strings";
+
+export { Refusal };
 
 const MASK = "[secret]";
 const AUTOCOMPLETE = /password|one-time-code|\bcc-/i;
@@ -34,9 +37,6 @@ export function rememberPassword(el: Element): void {
   if (keyOf(el)) passwordKeys.add(keyOf(el));
 }
 
-/** A failure that a reader reports as a miss. Its message is for the model and the author. */
-export class Refusal extends Error {}
-
 /** Guard applies the rule for one reading. It caches, so it must not outlive a change to the page. */
 export class Guard {
   readonly roots = allRoots();
@@ -47,13 +47,12 @@ export class Guard {
   private readonly verdicts = new Map<Element, boolean>();
   private readonly typed: string[] = [];
 
-  constructor(private readonly privateSelectors: readonly string[]) {
-    const invalid = privateSelectors.find((selector) => !isSelector(selector));
-    if (invalid !== undefined) {
-      throw new Refusal(
-        `The page was not read: the private selector ${JSON.stringify(clip(invalid, 200))} is not valid CSS. An author must correct it in private_selectors.`,
-      );
-    }
+  /** The domain's and the hints file's. */
+  readonly privateSelectors: readonly string[];
+
+  /** With null no region is private, so what it gives must stay in the page. */
+  constructor(privateSelectors: readonly string[] | null) {
+    this.privateSelectors = privateSelectors ? allPrivate(privateSelectors) : [];
     for (const el of queryAll("input,textarea", this.roots)) {
       const { type, value } = el as HTMLInputElement;
       if (type === "password") rememberPassword(el);

@@ -13,7 +13,6 @@ export interface Wait {
   text: string;
   element: string;
   seconds: number | undefined;
-  privateSelectors: readonly string[];
 }
 
 const DEFAULT_SECONDS = 3;
@@ -39,7 +38,7 @@ export async function waitFor(look: () => Survey, wait: Wait): Promise<Reading> 
   }
 }
 
-function observe(survey: Survey, { text, element, privateSelectors }: Wait): Reading | undefined {
+function observe(survey: Survey, { text, element }: Wait): Reading | undefined {
   if (element) {
     const item = byHandle(survey, element) ?? byLabel(survey, element)[0];
     return item && report(survey, [{ item, score: 1 }], "");
@@ -47,9 +46,7 @@ function observe(survey: Survey, { text, element, privateSelectors }: Wait): Rea
   const wanted = fold(squash(text));
   const holds = (banner: string) => fold(banner).includes(wanted);
   const now = currentBanners(survey).filter(holds);
-  const gone = pastBanners(survey.guard, privateSelectors).filter(
-    (banner) => holds(banner) && !now.some((b) => b.includes(banner)),
-  );
+  const gone = pastBanners(survey.guard).filter((banner) => holds(banner) && !now.some((b) => b.includes(banner)));
   const lines = [...now.map((b) => `Message: ${quote(b)}`), ...gone.map((b) => `Earlier message: ${quote(b)}`)];
   if (lines.length) return { text: lines.slice(0, 4).join("\n") };
   const top = survey.tree.boxes[0];
