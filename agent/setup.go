@@ -15,5 +15,7 @@ func (a *Agent) Setup(r Request) (page.Setup, error) {
 	return page.Setup{
 		App: c.App.Name, Locale: locale, Private: c.Domain.PrivateSelectors,
 		Greeting: c.Domain.Greeting, Suggestions: c.Domain.Suggestions, Plans: plans,
+		Name: c.Domain.AssistantName, Palette: page.PaletteOf(&c.Domain), Notice: c.Domain.PrivacyNotice,
+		Privacy: c.Domain.PrivacyURL, Accessibility: c.Domain.AccessibilityURL,
 	}, nil
 }

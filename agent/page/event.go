@@ -67,6 +67,14 @@ type Setup struct {
 	Locale      string   `json:"locale"`
 	Greeting    string   `json:"greeting,omitempty"`
 	Suggestions []string `json:"suggestions,omitempty"`
+	// Name and Palette are empty where the panel keeps its own.
+	Name    string   `json:"name,omitempty"`
+	Palette *Palette `json:"palette,omitempty"`
+	// Notice says who may read conversations, in the operator's words.
+	Notice string `json:"notice,omitempty"`
+	// Privacy and Accessibility are the addresses of the operator's statements.
+	Privacy       string `json:"privacy,omitempty"`
+	Accessibility string `json:"accessibility,omitempty"`
 	// Private selects the regions that a pointer must not resolve in.
 	Private []string `json:"private,omitempty"`
 	// Plans are the curated plans that this user may start.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"encoding/hex"
 	"errors"
 	"net"
 	"net/url"
@@ -34,6 +35,12 @@ const OriginSelf = "self"
 // DefaultKnowledgeBudget is in tokens.
 const DefaultKnowledgeBudget = 4000
 
+// What the panel has room for, in characters.
+const (
+	MaxAssistantName = 40
+	MaxPrivacyNotice = 200
+)
+
 // Domain is one deployment of an App, and the unit that content and conversations belong to.
 type Domain struct {
 	ID      string   `json:"id"`
@@ -47,6 +54,19 @@ type Domain struct {
 	Hints            string      `json:"hints,omitempty"`
 	PrivateSelectors []string    `json:"private_selectors,omitempty"`
 	HelpContact      HelpContact `json:"help_contact,omitzero"`
+
+	// AssistantName heads the panel, and Color is #rgb or #rrggbb.
+	AssistantName     string `json:"assistant_name,omitempty"`
+	AssistantNameI18n I18n   `json:"assistant_name_i18n,omitempty"`
+	Color             string `json:"color,omitempty"`
+	// PrivacyNotice replaces the panel's own sentence on who may read conversations.
+	PrivacyNotice     string `json:"privacy_notice,omitempty"`
+	PrivacyNoticeI18n I18n   `json:"privacy_notice_i18n,omitempty"`
+	// The operator's statements are whole addresses, or paths on the application's origin.
+	PrivacyURL           string `json:"privacy_url,omitempty"`
+	PrivacyURLI18n       I18n   `json:"privacy_url_i18n,omitempty"`
+	AccessibilityURL     string `json:"accessibility_url,omitempty"`
+	AccessibilityURLI18n I18n   `json:"accessibility_url_i18n,omitempty"`
 
 	Greeting        string              `json:"greeting,omitempty"`
 	GreetingI18n    I18n                `json:"greeting_i18n,omitempty"`
@@ -70,6 +90,19 @@ type HelpContact struct {
 	Phone    string `json:"phone,omitempty"`
 	URL      string `json:"url,omitempty"`
 	URLI18n  I18n   `json:"url_i18n,omitempty"`
+}
+
+// ParseColor returns the red, green and blue of #rgb or #rrggbb.
+func ParseColor(text string) (color [3]uint8, ok bool) {
+	d, ok := strings.CutPrefix(text, "#")
+	if len(d) == 3 {
+		d = string([]byte{d[0], d[0], d[1], d[1], d[2], d[2]})
+	}
+	parts, err := hex.DecodeString(d)
+	if !ok || err != nil || len(parts) != len(color) {
+		return color, false
+	}
+	return [3]uint8(parts), true
 }
 
 // DefaultLocale is the language of all text that names no other.

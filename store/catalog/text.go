@@ -23,6 +23,10 @@ func (p Path) Index(i int) Path { return p.Key(strconv.Itoa(i)) }
 func (c *Catalog) eachText(visit func(at Path, key string, text *string, i18n *I18n)) {
 	d, at := &c.Domain, Path(KindDomain)
 	visit(at, "app", &c.App.Name, &c.App.NameI18n)
+	visit(at, "assistant_name", &d.AssistantName, &d.AssistantNameI18n)
+	visit(at, "privacy_notice", &d.PrivacyNotice, &d.PrivacyNoticeI18n)
+	visit(at, "privacy_url", &d.PrivacyURL, &d.PrivacyURLI18n)
+	visit(at, "accessibility_url", &d.AccessibilityURL, &d.AccessibilityURLI18n)
 	visit(at, "greeting", &d.Greeting, &d.GreetingI18n)
 	visit(at.Key("help_contact"), "name", &d.HelpContact.Name, &d.HelpContact.NameI18n)
 	visit(at.Key("help_contact"), "url", &d.HelpContact.URL, &d.HelpContact.URLI18n)

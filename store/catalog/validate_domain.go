@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 func (k *checker) domain() {
@@ -44,6 +45,35 @@ func (k *checker) domain() {
 		k.errorf(at.Key("knowledge_budget"), "knowledge_budget cannot be negative; give a number of tokens, or leave it out for %d", DefaultKnowledgeBudget)
 	}
 	k.helpContact(at.Key("help_contact"), &d.HelpContact)
+	k.panel(at, d)
+}
+
+func (k *checker) panel(at Path, d *Domain) {
+	if _, ok := ParseColor(d.Color); !ok && d.Color != "" {
+		k.errorf(at.Key("color"), `%.40q is not a colour; write one in hexadecimal and in quotes, like color: "#0b6e4f"`, d.Color)
+	}
+	each := func(key, text string, i18n I18n, check func(Path, string)) {
+		check(at.Key(key), text)
+		for _, locale := range slices.Sorted(maps.Keys(i18n)) {
+			check(at.Key(key+"_i18n").Key(locale), i18n[locale])
+		}
+	}
+	within := func(limit int) func(Path, string) {
+		return func(at Path, text string) {
+			if n := utf8.RuneCountInString(text); n > limit {
+				k.errorf(at, "this text has %d characters, and the panel has room for %d; shorten it", n, limit)
+			}
+		}
+	}
+	statement := func(at Path, address string) {
+		if address != "" && !isPath(address) && !IsLink(address) {
+			k.errorf(at, "%.110q cannot be linked; write a whole address like https://example.org/legal, or a path of the application like /legal", address)
+		}
+	}
+	each("assistant_name", d.AssistantName, d.AssistantNameI18n, within(MaxAssistantName))
+	each("privacy_notice", d.PrivacyNotice, d.PrivacyNoticeI18n, within(MaxPrivacyNotice))
+	each("privacy_url", d.PrivacyURL, d.PrivacyURLI18n, statement)
+	each("accessibility_url", d.AccessibilityURL, d.AccessibilityURLI18n, statement)
 }
 
 func (k *checker) helpContact(at Path, h *HelpContact) {

@@ -9,6 +9,8 @@ help_contact:
   name: Alderwick Service Desk
   email: service-desk@example.org
   url: https://example.org/alderwick/service-desk
+privacy_url: https://example.org/alderwick/privacy
+accessibility_url: https://example.org/alderwick/accessibility
 greeting: Ask me about fees, deadlines and the rules of the permit desk, or where to find something on this page.
 greeting_i18n:
   de: Fragen Sie mich nach Gebühren, Fristen und Regeln der Genehmigungsstelle oder danach, wo Sie etwas auf dieser Seite finden.
