@@ -24,6 +24,7 @@ type Catalog struct {
 	Tools     []Tool       `json:"tools,omitempty"`
 	Knowledge []Knowledge  `json:"knowledge,omitempty"`
 	Plans     []ActionPlan `json:"plans,omitempty"`
+	Files     []File       `json:"files,omitempty"`
 }
 
 // View returns the View with that id, or nil.
@@ -100,6 +101,7 @@ func (c *Catalog) clone() *Catalog {
 	out.Views = slices.Clone(c.Views)
 	out.Zones = slices.Clone(c.Zones)
 	out.Knowledge = slices.Clone(c.Knowledge)
+	out.Files = slices.Clone(c.Files)
 	out.Controls = slices.Clone(c.Controls)
 	for i := range out.Controls {
 		out.Controls[i].Prerequisites = slices.Clone(out.Controls[i].Prerequisites)
