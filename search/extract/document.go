@@ -1,6 +1,8 @@
 // Package extract turns a file's bytes into text with its structure.
 package extract
 
+import "strings"
+
 // Document is what a file says, in reading order.
 type Document struct {
 	// Title is empty where the file has none of its own.
@@ -8,6 +10,8 @@ type Document struct {
 	// Pages is 0 for a kind of file that has none.
 	Pages    int       `json:"pages,omitempty"`
 	Sections []Section `json:"sections"`
+	// Scanned lists the pages that are a picture without text, in a file whose other pages were read.
+	Scanned []int `json:"scanned,omitempty"`
 }
 
 // Section is the text under one heading, on one page. A section that runs over
@@ -19,4 +23,22 @@ type Section struct {
 	Page int `json:"page,omitempty"`
 	// Markdown is normalised text: paragraphs, lists and pipe tables with a header row.
 	Markdown string `json:"markdown"`
+}
+
+// Markdown returns the whole text, with each heading where its section begins.
+func (d Document) Markdown() string {
+	var text strings.Builder
+	var open []string
+	for _, s := range d.Sections {
+		same := 0
+		for same < min(len(open), len(s.Headings)) && open[same] == s.Headings[same] {
+			same++
+		}
+		for i, heading := range s.Headings[same:] {
+			text.WriteString(strings.Repeat("#", min(same+i+1, 6)) + " " + heading + "\n\n")
+		}
+		text.WriteString(s.Markdown + "\n\n")
+		open = s.Headings
+	}
+	return strings.TrimSuffix(text.String(), "\n")
 }

@@ -9,7 +9,7 @@ import (
 
 // Version rises whenever the same bytes would give a better Document, so that
 // stored text of an older version can be extracted again.
-const Version = 1
+const Version = 2
 
 // The limits of one file.
 const (
@@ -88,4 +88,16 @@ func unknownKind(extension string) error {
 		remedy = "Unpack the archive, and add the files in it."
 	}
 	return fault.New(fault.Invalid, "The file type %.20s is not one that Lotse reads. %s", extension, remedy)
+}
+
+func damaged(what string) error {
+	return fault.New(fault.Invalid, "The file is damaged: %s. Save or download it again.", what)
+}
+
+func needsPassword() error {
+	return fault.New(fault.Invalid, "The file needs a password. Save a copy without one.")
+}
+
+func tooComplex(resource string) error {
+	return fault.New(fault.TooLarge, "Reading the file takes more than the limit of %s. Split it, or save it again in a simpler form.", resource)
 }

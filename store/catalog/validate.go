@@ -64,6 +64,7 @@ func (c *Catalog) Validate() Problems {
 	each(k, KindTool, c.Tools, k.tool)
 	each(k, KindKnowledge, c.Knowledge, k.knowledge)
 	each(k, KindPlan, c.Plans, k.plan)
+	k.files()
 	k.prerequisiteCycles()
 	k.c.eachText(k.text)
 	return k.problems

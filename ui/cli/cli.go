@@ -38,6 +38,7 @@ type grammar struct {
 	Apply   applyCommand   `cmd:"" help:"Make a stored domain equal to a content folder."`
 	Export  exportCommand  `cmd:"" help:"Write a stored domain to a content folder."`
 	Lint    lintCommand    `cmd:"" help:"Check a content folder."`
+	Extract extractCommand `cmd:"" help:"Print a file's text as Lotse reads it."`
 	Ask     askCommand     `cmd:"" help:"Ask one question, with no page."`
 	Search  searchCommand  `cmd:"" help:"Search a domain's Knowledge."`
 	Model   modelCommand   `cmd:"" help:"Manage the models of the Ollama server."`
