@@ -27,6 +27,8 @@ type Agent interface {
 	Conversations(r agent.Request) ([]page.Conversation, error)
 	Turns(r agent.Request) ([]page.Turn, error)
 	Rate(r agent.Request, turn string, f *history.Feedback) error
+	Context(r agent.Request, change *page.ContextRequest) (page.ContextReply, error)
+	Play(r agent.Request, tab string, request *page.RunRequest) (page.RunReply, error)
 	Model(ctx context.Context) (page.ModelState, error)
 	ModelChanged() <-chan struct{}
 }

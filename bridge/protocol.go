@@ -62,9 +62,13 @@ type ClientFrame struct {
 	// Open asks for a conversation by its id. The reply is Turns.
 	Open string `json:"open,omitempty"`
 	// Rate is answered by a frame with only the ID.
-	Rate   *Rate   `json:"rate,omitempty"`
-	Result *Result `json:"result,omitempty"`
-	Pong   bool    `json:"pong,omitempty"`
+	Rate *Rate `json:"rate,omitempty"`
+	// Context reads or changes My Context. The reply is Context.
+	Context *page.ContextRequest `json:"context,omitempty"`
+	// Run is about a plan or this tab's run. The reply is Run.
+	Run    *page.RunRequest `json:"run,omitempty"`
+	Result *Result          `json:"result,omitempty"`
+	Pong   bool             `json:"pong,omitempty"`
 }
 
 // Hello opens a session.
@@ -81,6 +85,8 @@ type Hello struct {
 type Ask struct {
 	Conversation string `json:"conversation,omitempty"`
 	Question     string `json:"question"`
+	// Continues, in place of a question, is the id of a run whose task goes on.
+	Continues string `json:"continues,omitempty"`
 }
 
 // Warm names the conversation that the next question would continue.
@@ -123,6 +129,8 @@ type ServerFrame struct {
 	Text          string              `json:"text,omitempty"`
 	Conversations []page.Conversation `json:"conversations,omitempty"`
 	Turns         []page.Turn         `json:"turns,omitempty"`
+	Context       *page.ContextReply  `json:"context,omitempty"`
+	Run           *page.RunReply      `json:"run,omitempty"`
 	// Model is sent whenever the state changes.
 	Model   *page.ModelState `json:"model,omitempty"`
 	Problem *Problem         `json:"problem,omitempty"`

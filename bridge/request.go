@@ -40,6 +40,10 @@ func (s *session) dispatch(f ClientFrame) {
 		s.serve(f, s.open)
 	case f.Rate != nil:
 		s.serve(f, s.rate)
+	case f.Context != nil:
+		s.serve(f, s.myContext)
+	case f.Run != nil:
+		s.serve(f, s.play)
 	default:
 		s.fail(f.ID, errMalformed)
 	}
@@ -87,6 +91,16 @@ func (s *session) open(f ClientFrame) (ServerFrame, error) {
 		reply.Turns = append(reply.Turns, snapshotTurn(t))
 	}
 	return reply, err
+}
+
+func (s *session) myContext(f ClientFrame) (ServerFrame, error) {
+	reply, err := s.bridge.agent.Context(s.request(""), f.Context)
+	return ServerFrame{Context: &reply}, err
+}
+
+func (s *session) play(f ClientFrame) (ServerFrame, error) {
+	reply, err := s.bridge.agent.Play(s.request(""), s.tab.key.id, f.Run)
+	return ServerFrame{Run: &reply}, err
 }
 
 func (s *session) rate(f ClientFrame) (ServerFrame, error) {

@@ -103,6 +103,14 @@ func (p *puppet) Turns(r agent.Request) ([]page.Turn, error) {
 
 func (p *puppet) Rate(agent.Request, string, *history.Feedback) error { return nil }
 
+func (p *puppet) Context(agent.Request, *page.ContextRequest) (page.ContextReply, error) {
+	return page.ContextReply{}, nil
+}
+
+func (p *puppet) Play(_ agent.Request, tab string, _ *page.RunRequest) (page.RunReply, error) {
+	return page.RunReply{Run: &history.Run{Tab: tab}}, nil
+}
+
 func (p *puppet) Model(context.Context) (page.ModelState, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

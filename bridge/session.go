@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// maxRequests is how many reads, lists, opens and ratings a session may have under way.
+	// maxRequests is how many requests other than questions a session may have under way.
 	maxRequests = 8
 	// maxLanguages and maxLanguageTag bound what is kept of a Hello.
 	maxLanguages   = 16

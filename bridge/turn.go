@@ -56,7 +56,9 @@ func (t *tab) ask(s *session, id int, a Ask) error {
 	b.turns.Go(func() {
 		defer cancel(nil)
 		err := guarded(func() error {
-			_, err := b.agent.Ask(ctx, s.request(a.Conversation), a.Question, func(e page.Event) { t.emit(u, e) })
+			r := s.request(a.Conversation)
+			r.Continues = a.Continues
+			_, err := b.agent.Ask(ctx, r, a.Question, func(e page.Event) { t.emit(u, e) })
 			return err
 		})
 		if err != nil {

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +14,10 @@ import (
 
 // MaxValue is the characters of one input's value.
 const MaxValue = 10_000
+
+// credential keeps a plan from asking for a secret. The page's own rule, which
+// sees the field, is what keeps one from being written.
+var credential = regexp.MustCompile(`(?i)(^|[^\pL])(pass(word|wort|phrase|code)|kennwort|contraseña|one-time code|einmalcode|t?otp|cv[cv]|(credit ?)?card number)($|[^\pL])`)
 
 // Fill sets inputs by their ids, all or none.
 func Fill(p *history.Plan, values map[string]string) error {
@@ -31,7 +36,7 @@ func Fill(p *history.Plan, values map[string]string) error {
 		}
 	}
 	for id, value := range values {
-		if input := &p.Inputs[slices.Index(ids, id)]; input.Value != value {
+		if input := &p.Inputs[slices.Index(ids, id)]; input.Value != value && !input.Secret {
 			input.Value, input.Draft = value, false
 		}
 	}
@@ -40,6 +45,9 @@ func Fill(p *history.Plan, values map[string]string) error {
 
 // input adds an input under an id that no other has, and returns that id.
 func (b *builder) input(input history.PlanInput) string {
+	if credential.MatchString(input.Label) {
+		input.Secret, input.Value, input.Draft = true, "", false
+	}
 	taken := func(other history.PlanInput) bool { return other.ID == input.ID }
 	for n, id := 2, input.ID; slices.ContainsFunc(b.plan.Inputs, taken); n++ {
 		input.ID = fmt.Sprintf("%s_%d", id, n)

@@ -116,6 +116,8 @@ type PlanInput struct {
 	Draft bool `json:"draft,omitempty"`
 	// Sample asks the browser to make up test data that fits the field.
 	Sample bool `json:"sample,omitempty"`
+	// Secret marks what looks like a credential. It never has a value: the user types it into the page.
+	Secret bool `json:"secret,omitempty"`
 	// When makes the input apply only while another has a value.
 	When *PlanCondition `json:"when,omitempty"`
 }

@@ -1,12 +1,14 @@
 import type { PageAnswer, Shell } from "../api.ts";
 import type { LinkEvent } from "../link/link.ts";
 import {
+  type ClientFrame,
   type Conversation,
   type Event,
   type Feedback,
   MaxQuestion,
   type ModelState,
   type Problem,
+  type ServerFrame,
   type Setup,
   type Turn,
   type Welcome,
@@ -223,6 +225,13 @@ export class Session {
   /** While the link is down, the wish is kept for the next socket. */
   stop(): void {
     this.stopping = !this.shell.link.send({ cancel: true });
+  }
+
+  /** Sends a request and gives its reply, or throws a Refusal. A reply with a new Setup puts that in force. */
+  async request(frame: ClientFrame): Promise<ServerFrame> {
+    const reply = await this.requests.send(frame);
+    if (reply.context) this.set({ setup: reply.context.setup });
+    return reply;
   }
 
   reconnect(): void {
