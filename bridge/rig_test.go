@@ -234,7 +234,7 @@ type browser struct {
 
 func (r *rig) dial(domain string) *browser {
 	r.Helper()
-	conn, _, err := websocket.Dial(r.Context(), r.url+"?domain="+domain, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {appOrigin}}}) //nolint:bodyclose // Dial closes it.
+	conn, _, err := websocket.Dial(r.T.Context(), r.url+"?domain="+domain, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {appOrigin}}}) //nolint:bodyclose // Dial closes it.
 	r.must(err)
 	conn.SetReadLimit(-1)
 	r.Cleanup(func() { _ = conn.CloseNow() })
