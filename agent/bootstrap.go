@@ -77,7 +77,9 @@ func (t *turn) locate(ctx context.Context) error {
 		selectors = append(selectors, c.Locator)
 	}
 	slices.Sort(selectors)
-	at, err := t.req.Page.Probe(ctx, page.Probe{Selectors: slices.Compact(selectors)[1:]})
+	at, err := t.req.Page.Probe(ctx, page.Probe{
+		Selectors: slices.Compact(selectors)[1:], Private: t.catalog.Domain.PrivateSelectors, Hints: t.catalog.Domain.Hints,
+	})
 	if err != nil {
 		return err
 	}

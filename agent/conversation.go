@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"lotse/agent/page"
@@ -23,9 +24,26 @@ func (a *Agent) Turns(r Request) ([]page.Turn, error) {
 	stored, err := a.store.Turns(r.Principal, r.Domain, r.Conversation)
 	turns := make([]page.Turn, len(stored))
 	for i := range stored {
-		turns[i] = page.TurnOf(&stored[i])
+		turns[i] = a.shown(r, &stored[i])
 	}
 	return turns, err
+}
+
+// shown is a turn as its user gets it, with fresh addresses for the files that it cites.
+func (a *Agent) shown(r Request, stored *history.Turn) page.Turn {
+	turn := page.TurnOf(stored)
+	if a.original == nil {
+		return turn
+	}
+	for _, list := range []*[]history.Citation{&turn.Answer.Citations, &turn.Answer.Nearest} {
+		*list = slices.Clone(*list)
+		for i := range *list {
+			if c := &(*list)[i]; c.File {
+				c.Original = a.original(r.Principal, r.Domain, c.Source)
+			}
+		}
+	}
+	return turn
 }
 
 // Rate sets the feedback on a turn of the request's conversation, or with nil takes it back.

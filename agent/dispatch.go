@@ -10,18 +10,20 @@ import (
 
 	"lotse/agent/llm"
 	"lotse/agent/prompt"
+	"lotse/agent/task"
 	"lotse/store/fault"
 	"lotse/store/history"
 )
 
 const (
 	maxArgument = 500
+	maxLines    = 8000
 	maxDetail   = 80
 	// maxNames bounds an enum. Beyond it the model writes the name, and a wrong one gets the nearest.
 	maxNames = 60
 )
 
-// tool is something that the model can call. Every tool here only reads.
+// tool is something that the model can call. None changes anything: a plan waits for the user.
 type tool struct {
 	llm.Tool
 	// page is true for a reader, which needs a browser.
@@ -43,7 +45,7 @@ func (a arguments) text(name string) string {
 
 // tools is the same list in every turn, since a prompt's cache begins with it.
 func tools() []tool {
-	return slices.Concat(knowledgeTools(), contextTools(), registryTools(), pageTools())
+	return slices.Concat(knowledgeTools(), contextTools(), registryTools(), pageTools(), planTools())
 }
 
 func declarations() []llm.Tool {
@@ -113,11 +115,13 @@ func (t *turn) dispatch(ctx context.Context, call llm.ToolCall) history.ToolUse 
 	}
 
 	var detail string
-	if len(tool.Params) > 0 {
+	if len(tool.Params) > 0 && tool.Name != emitPlan {
 		detail = shorten(t.sources().Filter.Clean(args.text(tool.Params[0].Name)), maxDetail)
 	}
 	done := t.step(tool.Name, detail)
+	t.shelf.named = nil
 	result, err := tool.run(ctx, t, args)
+	t.shelf.notePattern(args.text("selector"))
 	done(err == nil)
 	if err != nil {
 		t.agent.log.Debug("a tool failed", "tool", tool.Name, "kind", fault.KindOf(err))
@@ -151,14 +155,21 @@ func validate(tool llm.Tool, raw json.RawMessage) (arguments, error) {
 		case string, float64, bool:
 			text = strings.TrimSpace(fmt.Sprint(v))
 		default:
-			return nil, fault.New(fault.Invalid, "The argument %s of %s must be a single %s.", p.Name, tool.Name, p.Type)
+			if !p.Lines {
+				return nil, fault.New(fault.Invalid, "The argument %s of %s must be a single %s.", p.Name, tool.Name, p.Type)
+			}
+			text = task.Lines(v)
+		}
+		limit := maxArgument
+		if p.Lines {
+			limit = maxLines
 		}
 		switch {
 		case text == "" && p.Required:
 			return nil, fault.New(fault.Invalid, "%s needs the argument %s.", tool.Name, p.Name)
 		case text == "":
-		case len([]rune(text)) > maxArgument:
-			return nil, fault.New(fault.TooLarge, "The argument %s is longer than %d characters. Shorten it.", p.Name, maxArgument)
+		case len([]rune(text)) > limit:
+			return nil, fault.New(fault.TooLarge, "The argument %s is longer than %d characters. Shorten it.", p.Name, limit)
 		case p.Type == "integer":
 			n, err := strconv.Atoi(text)
 			if err != nil {

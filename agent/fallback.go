@@ -6,6 +6,7 @@ import (
 
 	"lotse/agent/answer"
 	"lotse/agent/support"
+	"lotse/agent/task"
 	"lotse/store/catalog"
 	"lotse/store/history"
 )
@@ -17,6 +18,9 @@ const quoteBearing = 0.6
 func (t *turn) withoutModel() answer.Draft {
 	t.notice(history.NoticeNoModel)
 	var d answer.Draft
+	if t.req.Continues != "" {
+		return t.noNextStep()
+	}
 	if t.supplement(&d); d.Text != "" {
 		return d
 	}
@@ -34,8 +38,8 @@ func (t *turn) withoutModel() answer.Draft {
 
 // seeksControl reports whether the question asks where a Control is, which no passage answers.
 func (t *turn) seeksControl() bool {
-	return asksWhere.MatchString(t.record.Question) && slices.ContainsFunc(t.catalog.Controls, func(c catalog.Control) bool {
-		return support.Match(t.record.Question, c.Label) >= certainScore
+	return asksWhere.MatchString(t.asked) && slices.ContainsFunc(t.catalog.Controls, func(c catalog.Control) bool {
+		return support.Match(t.asked, c.Label) >= certainScore
 	})
 }
 
@@ -66,7 +70,7 @@ func (t *turn) supplement(d *answer.Draft) {
 	place, isPlace := certain(t.lookup.places)
 	plan, isPlan := certain(t.lookup.plans)
 	isPlace = isPlace && place.Sought && len(d.Pointers) == 0
-	isPlan = isPlan && asksHow.MatchString(t.record.Question) && d.Plan == nil
+	isPlan = isPlan && t.kind != task.Question && d.Plan == nil
 	if (isPlace || isPlan) && (d.NoAnswer || d.Claims == 0) && d.Plan == nil && len(d.Pointers) == 0 {
 		*d = answer.Draft{Withheld: d.Withheld}
 	}
@@ -91,8 +95,12 @@ func (t *turn) showPlace(d *answer.Draft, target answer.Target) {
 }
 
 func (t *turn) showPlan(d *answer.Draft, plan *history.Plan) {
-	d.Plan = plan
-	if d.Text == "" {
+	d.Plan, d.NoAnswer = t.withRunnersUp(plan), false
+	switch {
+	case d.Text != "":
+	case plan.Proposed:
+		d.Say(t.phrases().steps)
+	default:
 		d.Say(t.phrases().guide)
 	}
 }

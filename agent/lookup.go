@@ -11,6 +11,7 @@ import (
 	"lotse/agent/page"
 	"lotse/agent/prompt"
 	"lotse/agent/support"
+	"lotse/agent/task"
 	"lotse/search"
 	"lotse/store/history"
 )
@@ -21,7 +22,6 @@ const (
 	maxPassages  = 3
 	nearBest     = 0.7
 	maxQuotes    = 1
-	maxPlans     = 2
 	maxTargets   = 3
 	offerScore   = 0.5
 	certainScore = 0.75
@@ -62,11 +62,11 @@ func certain[T any](list []scored[T]) (item T, ok bool) {
 
 func (t *turn) lookUp(ctx context.Context) {
 	done := t.step("look_up", "")
-	passages, err := t.findPassages(ctx, t.record.Question)
+	passages, err := t.findPassages(ctx, t.asked)
 	if err != nil && ctx.Err() == nil {
 		t.agent.log.Error("Knowledge could not be searched", "domain", t.req.Domain, "cause", err)
 	}
-	t.lookup = lookup{passages: passages, plans: t.findPlans(), places: t.findPlaces(ctx)}
+	t.lookup = lookup{passages: passages, plans: t.findPlans(ctx), places: t.findPlaces(ctx)}
 	t.offer()
 	done(err == nil)
 }
@@ -77,7 +77,7 @@ func (t *turn) offer() {
 	var shelved []int
 	// A small model mixes whatever else it is shown into a place's description. Its tools still reach the rest.
 	best, located := certain(t.lookup.places)
-	located = located && best.Sought && !asksHow.MatchString(t.record.Question)
+	located = located && best.Sought && t.kind == task.Question
 	for i, p := range t.lookup.passages {
 		if located && p.score < locatedScore || i == maxPassages || p.score < nearBest*t.lookup.passages[0].score {
 			break
@@ -95,11 +95,7 @@ func (t *turn) offer() {
 		if located {
 			break
 		}
-		var steps []string
-		for _, step := range stepsOf(p.item) {
-			steps = append(steps, step.Text)
-		}
-		note := prompt.Note{ID: fmt.Sprintf("p%d", i+1), Title: p.item.Name, Text: strings.Join(steps, " ")}
+		note := prompt.Note{ID: fmt.Sprintf("p%d", i+1), Title: p.item.Name, Text: describePlan(p.item)}
 		t.shelf.plans = append(t.shelf.plans, answer.Plan{ID: note.ID, Plan: p.item})
 		t.shelf.other = append(t.shelf.other, note.Title, note.Text)
 		found.Plans = append(found.Plans, note)
@@ -111,7 +107,8 @@ func (t *turn) offer() {
 		t.shelf.other = append(t.shelf.other, p.item.about)
 		found.Targets = append(found.Targets, prompt.Target{Label: p.item.Label, About: p.item.about})
 	}
-	found.Own = t.findOwnNotes(t.record.Question, offerScore)
+	found.Done, found.Banner = t.playedTexts(), t.progress.Banner
+	found.Own = t.findOwnNotes(t.asked, offerScore)
 	checker := t.sources().Checker()
 	found.Uncovered = checker.Uncovered()
 	// A small model attends to what stands next to the question, so the best comes last.
@@ -122,7 +119,8 @@ func (t *turn) offer() {
 			found.Quotes = append(found.Quotes, note)
 		}
 	}
-	t.prompt.Found, t.prompt.Question, t.prompt.Language = found, t.record.Question, languageName(t.language())
+	t.prompt.Task = t.prompt.Native && (t.kind == task.Order || t.kind == task.HowTo && len(found.Plans) > 0)
+	t.prompt.Found, t.prompt.Question, t.prompt.Language = found, t.asked, languageName(t.language())
 }
 
 // findPassages widens the query by synonyms and translations, and orders the
@@ -143,17 +141,20 @@ func (t *turn) findPassages(ctx context.Context, query string) ([]scored[search.
 			return nil, err
 		}
 		for rank, p := range passages {
-			at := slices.IndexFunc(hits, func(h scored[search.Passage]) bool { return h.item == p })
+			at := slices.IndexFunc(hits, func(h scored[search.Passage]) bool { return h.item.Source == p.Source && h.item.Index == p.Index })
 			if at < 0 {
 				at, hits = len(hits), append(hits, scored[search.Passage]{item: p})
 				judge.Notes = append(judge.Notes, answer.Note{Citation: citationOf(p)})
 			}
+			hits[at].item.Meaning = max(hits[at].item.Meaning, p.Meaning)
 			hits[at].score += rankWeight / float64(len(queries)*(rank+1))
 		}
 	}
 	checker := judge.Checker()
 	for i := range hits {
-		hits[i].score += (checker.Bearing(i)+checker.Focus(i))/2 + titleWeight*checker.Titled(i)
+		// A passage that says it in other words must not lose for that.
+		covers := max((checker.Bearing(i)+checker.Focus(i))/2, hits[i].item.Meaning)
+		hits[i].score += covers + titleWeight*checker.Titled(i)
 	}
 	return bestFirst(hits), nil
 }
@@ -165,24 +166,13 @@ const (
 	titleWeight = 0.2
 )
 
-func (t *turn) findPlans() []scored[*history.Plan] {
-	var plans []scored[*history.Plan]
-	for i := range t.catalog.Plans {
-		p := &t.catalog.Plans[i]
-		if score := support.Match(t.record.Question, p.Name+". "+p.Description); score >= offerScore {
-			plans = append(plans, scored[*history.Plan]{planCard(t.catalog, p), score})
-		}
-	}
-	return bestFirst(plans)[:min(len(plans), maxPlans)]
-}
-
 // findPlaces ranks registered Controls, Zones and the page's own elements together.
 // At equal scores what an author registered comes first.
 func (t *turn) findPlaces(ctx context.Context) []scored[place] {
 	if t.prompt.Outline == "" {
 		return nil
 	}
-	question := t.record.Question
+	question := t.asked
 	var all []scored[place]
 	authored := func(target answer.Target, description string) {
 		// A description widens what is found, but says less than the label does.

@@ -17,6 +17,7 @@ func TestEveryToolRunsInBothWaysOfCalling(t *testing.T) {
 		"search_kb":              {`{"query":"water damage"}`, "bindery"},
 		"get_kb_doc":             {`{"title":"damage"}`, "bindery"},
 		"search_user_context":    {`{"query":"locker"}`, "nothing"},
+		"emit_plan":              {`{"steps":"click Return all"}`, "sees the plan"},
 		"list_forms":             {`{}`, "Reader"},
 		"get_form":               {`{"name":"Reader"}`, `"Guardian", on tab "Family", shown only when "Kind" is "Child"`},
 		"list_controls_for_view": {`{}`, "[[Add reader]]"},

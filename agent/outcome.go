@@ -15,7 +15,12 @@ const maxNearest = 3
 
 // complete ends a turn with its answer.
 func (t *turn) complete(d answer.Draft) {
-	t.supplement(&d)
+	if t.plan != nil {
+		d.Plan = t.plan
+	}
+	if t.req.Continues == "" {
+		t.supplement(&d)
+	}
 	if d.Plan != nil {
 		t.showPlan(&d, d.Plan)
 	}
@@ -55,7 +60,7 @@ func (t *turn) end(status history.Status, d answer.Draft) {
 	}
 	e := &t.record.Evidence
 	e.NoAnswer, e.RegisteredSteps = d.NoAnswer, registeredSteps(d.Plan)
-	e.Citations, e.Unsourced, e.Contradicted, e.Pointers = len(d.Citations), len(d.Flags), d.Contradicted, d.Pointed
+	e.Citations, e.Unsourced, e.Contradicted, e.Pointers = len(d.Citations), len(d.Flags), d.Contradicted, d.Pointed+seenSteps(d.Plan)
 	d.Mode, d.Notices = modeOf(*e), t.notices
 	if d.Citations == nil {
 		d.Citations = []history.Citation{}
@@ -66,7 +71,7 @@ func (t *turn) end(status history.Status, d answer.Draft) {
 // help is offered with or without a contact: the summary serves any colleague.
 func (t *turn) help() *history.Help {
 	p := t.phrases()
-	lines := []string{p.question + ": " + t.record.Question, p.application + ": " + t.catalog.App.Name}
+	lines := []string{p.question + ": " + t.asked, p.application + ": " + t.catalog.App.Name}
 	if t.record.URL != "" {
 		lines = append(lines, p.page+": "+strings.TrimSpace(t.prompt.ViewName+" "+t.record.URL))
 	}

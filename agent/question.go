@@ -14,9 +14,7 @@ import (
 // What a question asks for decides only what code adds when the model leaves it
 // out. A question that matches none of these still gets the whole loop.
 var (
-	asksWhere = regexp.MustCompile(`(?i)(?:^|[\s¿])(?:where|where's|wo|d[oó]nde)(?:\s|$)|\b(?:can't|cannot|can not|don't) (?:find|see)\b|\b(?:point (?:me )?(?:at|to)|show me the|which (?:button|link|tab|menu|field))\b|\bfinde\b.*\bnicht\b|\bno encuentro\b`)
-	asksHow   = regexp.MustCompile(`(?i)\bhow (?:do|can|should|would) (?:i|we|you)\b|\bhow to\b|(?:^|[.!,] )(?:i|we) (?:want|need|would like|have) to\b|\bi'd like to\b|\b(?:help|walk|guide) me\b` +
-		`|\bwie (?:kann|muss|soll) (?:ich|man)\b|\bwie \pL+e ich\b|(?:^|[.!,] )ich (?:möchte|will|muss)\b|(?:^|[\s¿])c[oó]mo\s|(?:^|[.!,] )(?:quiero|necesito|ayúd[ae]me)\b`)
+	asksWhere  = regexp.MustCompile(`(?i)(?:^|[\s¿])(?:where|where's|wo|d[oó]nde)(?:\s|$)|\b(?:can't|cannot|can not|don't) (?:find|see)\b|\b(?:point (?:me )?(?:at|to)|show me the|which (?:button|link|tab|menu|field))\b|\bfinde\b.*\bnicht\b|\bno encuentro\b`)
 	refersBack = regexp.MustCompile(`(?i)^[\s¿]*(?:and|but|what about|how about|und|aber|y|pero)\s|\b(?:it|that|this|they|them|those|one|das|dafür|davon|dazu|es|eso|esto|ello)[\s?.!]*$|\b(?:is|does|can|will|do) (?:it|that|they)\b`)
 )
 
@@ -40,7 +38,7 @@ func (r Request) speaking(text string) Request {
 
 // language is the one that the user chose, or else that of the question, or else the user's locale.
 func (t *turn) language() string {
-	return cmp.Or(t.mine.Preferences.Language, support.Language(t.record.Question, t.record.Locale))
+	return cmp.Or(t.mine.Preferences.Language, support.Language(t.asked, t.record.Locale))
 }
 
 func languageName(locale string) string {

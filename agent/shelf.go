@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,10 @@ type shelf struct {
 	// other are readings and registry texts, as a user may see them.
 	other []string
 	hints []string
+	// provenance marks, by handle, the elements that a pattern from Knowledge led to.
+	provenance map[string]history.Provenance
+	// named are the handles of the last reading.
+	named []string
 }
 
 // addPassages gives each passage its id. One that is there already keeps the id it has.
@@ -48,7 +53,7 @@ func (s *shelf) addPassage(p search.Passage) int {
 }
 
 func citationOf(p search.Passage) history.Citation {
-	return history.Citation{Source: p.Source, Title: p.Title, Section: p.Section, Passage: p.Text, Locale: p.Locale}
+	return history.Citation{Source: p.Source, Title: p.Title, Section: p.Section, Passage: p.Text, Locale: p.Locale, File: p.File, Page: p.Page}
 }
 
 func promptNote(n answer.Note) prompt.Note {
@@ -65,6 +70,7 @@ func (s *shelf) addTarget(t answer.Target) answer.Target {
 	if t.Label == "" {
 		return t
 	}
+	s.named = append(s.named, t.Handle)
 	at := slices.IndexFunc(s.targets, func(o answer.Target) bool { return o.Zone == t.Zone && strings.EqualFold(o.Label, t.Label) })
 	if at < 0 {
 		s.targets = append(s.targets, t)
@@ -79,10 +85,23 @@ func (s *shelf) addTarget(t answer.Target) answer.Target {
 	return *o
 }
 
+var selectorName = regexp.MustCompile(`[.#\[]([\w-]{3,})`)
+
+// notePattern credits Knowledge with what a selector has just found, if a class, id or attribute of it stands in a note.
+func (s *shelf) notePattern(selector string) {
+	for _, name := range selectorName.FindAllStringSubmatch(selector, -1) {
+		if slices.ContainsFunc(s.notes, func(n answer.Note) bool { return strings.Contains(n.Citation.Passage, name[1]) }) {
+			for _, handle := range s.named {
+				s.provenance[handle] = history.ProvenancePattern
+			}
+		}
+	}
+}
+
 // sources is the shelf as the answer's writer needs it.
 func (t *turn) sources() *answer.Sources {
 	s := &answer.Sources{
-		Question: t.record.Question, Earlier: t.earlierQuestions(), Locale: t.language(),
+		Question: t.asked, Earlier: t.earlierQuestions(), Locale: t.language(),
 		Notes: t.shelf.notes, Plans: t.shelf.plans, Targets: slices.Clone(t.shelf.targets),
 		Withhold: t.catalog.Domain.WithholdUnsourced,
 		Other:    append([]string{t.catalog.App.Name, t.prompt.ViewName, t.catalog.Domain.HelpContact.Name}, t.shelf.other...),

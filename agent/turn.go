@@ -11,6 +11,7 @@ import (
 	"lotse/agent/llm"
 	"lotse/agent/page"
 	"lotse/agent/prompt"
+	"lotse/agent/task"
 	"lotse/store/catalog"
 	"lotse/store/fault"
 	"lotse/store/history"
@@ -23,6 +24,14 @@ type turn struct {
 	catalog *catalog.Catalog
 	emit    func(page.Event)
 	record  history.Turn
+
+	// asked is the question, or the request that the turn goes on with, and progress how far that has come.
+	asked    string
+	kind     task.Kind
+	progress progress
+	// plan is the one that was adopted or proposed.
+	plan          *history.Plan
+	rejectedPlans int
 
 	// earlier are the conversation's completed turns.
 	earlier []prompt.Exchange
@@ -46,7 +55,7 @@ func (a *Agent) newTurn(r Request, emit func(page.Event)) (*turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &turn{agent: a, req: r, catalog: c, emit: emit, shelf: shelf{catalog: c}}
+	t := &turn{agent: a, req: r, catalog: c, emit: emit, shelf: shelf{catalog: c, provenance: map[string]history.Provenance{}}}
 	t.record = history.Turn{Conversation: r.Conversation, Domain: r.Domain, Locale: locale, Started: time.Now()}
 	if t.mine, err = a.store.MyContext(r.Principal, r.Domain); err != nil || r.Conversation == "" {
 		return t, err
@@ -64,6 +73,14 @@ func (a *Agent) newTurn(r Request, emit func(page.Event)) (*turn, error) {
 // Once Started has been emitted, Done follows, also when ctx is cancelled, which
 // is done with a history.Cause.
 func (a *Agent) Ask(ctx context.Context, r Request, question string, emit func(page.Event)) (page.Turn, error) {
+	var soFar progress
+	if r.Continues != "" {
+		var err error
+		if soFar, err = a.progressOf(r, r.Continues); err != nil {
+			return page.Turn{}, err
+		}
+		question = soFar.Request
+	}
 	question = strings.TrimSpace(answer.StripReferences(question))
 	if question == "" {
 		return page.Turn{}, fault.New(fault.Invalid, "The question is empty. Type what you want to know.")
@@ -78,7 +95,11 @@ func (a *Agent) Ask(ctx context.Context, r Request, question string, emit func(p
 	if err != nil {
 		return page.Turn{}, err
 	}
+	t.asked, t.kind, t.progress = question, task.KindOf(question), soFar
 	t.record.Question, t.record.Status = question, history.StatusRunning
+	if r.Continues != "" {
+		t.kind, t.record.Question = task.Order, t.phrases().nextPart+" "+shorten(question, maxDetail)
+	}
 	t.record.Answer = history.Answer{Mode: history.ModeUnknown, Pills: history.Pills{Citations: []history.Citation{}}}
 	if err := a.store.SaveTurn(r.Principal, &t.record); err != nil {
 		return page.Turn{}, err
@@ -98,7 +119,7 @@ func (a *Agent) Ask(ctx context.Context, r Request, question string, emit func(p
 	a.log.Info("turn", "id", t.record.ID, "domain", r.Domain, "status", t.record.Status, "mode", t.record.Answer.Mode,
 		"calls", len(t.record.Calls), "took", t.record.Ended.Sub(t.record.Started).Round(time.Millisecond))
 
-	done := page.TurnOf(&t.record)
+	done := a.shown(r, &t.record)
 	emit(page.Event{Done: &done})
 	return done, nil
 }
@@ -113,7 +134,7 @@ func (t *turn) answer(ctx context.Context) (answer.Draft, error) {
 	if missing != nil {
 		return t.withoutModel(), nil
 	}
-	draft, err := t.loop(ctx)
+	draft, err := t.converse(ctx)
 	if errors.Is(err, errNoReply) && ctx.Err() == nil {
 		t.agent.log.Warn("the model did not reply; answering without it", "turn", t.record.ID, "cause", err)
 		_, _ = t.agent.watch.check(ctx) // tells the panels, if the model is gone

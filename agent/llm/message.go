@@ -48,4 +48,6 @@ type Param struct {
 	Type        string
 	Description string
 	Required    bool
+	// Lines marks a string with one item a line, which a model may also send as a list or an object.
+	Lines bool
 }

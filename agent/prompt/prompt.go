@@ -34,6 +34,8 @@ type Prompt struct {
 
 	Found    Found
 	Question string
+	// Task is true where the question reads like something to be done.
+	Task bool
 
 	rounds []llm.Message
 }
@@ -60,6 +62,9 @@ type Found struct {
 	Quotes  []Note
 	Plans   []Note
 	Targets []Target
+	// Done are the steps of a task that is under way, and Banner what the page last said.
+	Done   []string
+	Banner string
 	// Own are the user's other notes that match the question.
 	Own []string
 	// Uncovered are the question's subjects that no source mentions.

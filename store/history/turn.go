@@ -65,9 +65,17 @@ type Turn struct {
 	// LeftOut lists the Knowledge that the budget kept from being pre-loaded.
 	LeftOut []string `json:"left_out,omitempty"`
 	// Withheld are the sentences that the user was not shown.
-	Withheld []string    `json:"withheld,omitempty"`
+	Withheld []string `json:"withheld,omitempty"`
+	// Dropped are the values that the model gave for a plan, and that had no source.
+	Dropped  []Dropped   `json:"dropped,omitempty"`
 	Calls    []ModelCall `json:"calls,omitempty"`
 	Feedback *Feedback   `json:"feedback,omitempty"`
+}
+
+// Dropped is a value that was not entered into the field of that label.
+type Dropped struct {
+	Label string `json:"label"`
+	Value string `json:"value"`
 }
 
 // Evidence is what the runtime saw, and the only input of the mode rule.
@@ -84,7 +92,7 @@ type Evidence struct {
 	Contradicted int `json:"contradicted,omitempty"`
 	// Observations counts the page readings that the model asked for and got.
 	Observations int `json:"observations,omitempty"`
-	// Pointers counts the things pointed at that were found on the page in this turn.
+	// Pointers counts the targets of pointers and of plan steps that were found on the page in this turn.
 	Pointers int `json:"pointers,omitempty"`
 }
 

@@ -1,0 +1,129 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"lotse/agent/plan"
+	"lotse/agent/support"
+	"lotse/agent/task"
+	"lotse/store/catalog"
+	"lotse/store/history"
+)
+
+const (
+	maxPlans = 3
+	// closeMatch is how near to the best a plan must score to be its runner-up.
+	closeMatch = 0.15
+)
+
+// findPlans ranks the curated plans by their words, and by meaning where there are embeddings.
+func (t *turn) findPlans(ctx context.Context) []scored[*history.Plan] {
+	if t.req.Continues != "" {
+		return nil
+	}
+	request := task.Unquoted(t.asked)
+	texts := t.planTexts()
+	var meaning []float64 // RANK
+	var plans []scored[*history.Plan]
+	for i, text := range texts {
+		p := &t.catalog.Plans[i]
+		score := support.Match(request, text)
+		if t.kind != task.Question {
+			// An order is full of values that no description has, so it counts more that it names the plan.
+			named := support.Match(p.Name, request)
+			score = 0.7*max(score, named) + 0.3*min(score, named)
+		}
+		if len(meaning) > 0 {
+			score = max(score, 0.6*score+0.7*meaning[i])
+		}
+		if score >= offerScore {
+			plans = append(plans, scored[*history.Plan]{t.planCard(p), score})
+		}
+	}
+	return bestFirst(plans)[:min(len(plans), maxPlans)]
+}
+
+// planCard is a curated plan with its authored values. One that cannot be assembled has no steps.
+func (t *turn) planCard(p *catalog.ActionPlan) *history.Plan {
+	card, err := plan.Curated(t.catalog, p, plan.Options{Locale: t.language()})
+	if err != nil {
+		return &history.Plan{ID: p.ID, Name: p.Name, Sections: []history.PlanSection{}}
+	}
+	return card
+}
+
+func (t *turn) planTexts() []string {
+	texts := make([]string, len(t.catalog.Plans))
+	for i, p := range t.catalog.Plans {
+		texts[i] = p.Name + ". " + p.Description
+	}
+	return texts
+}
+
+// closePlans are the best match and those nearly as good.
+func (t *turn) closePlans() []*history.Plan {
+	var plans []*history.Plan
+	for _, p := range t.lookup.plans {
+		if p.score >= t.lookup.plans[0].score-closeMatch {
+			plans = append(plans, p.item)
+		}
+	}
+	return plans
+}
+
+func (t *turn) curated(name string) (*catalog.ActionPlan, error) {
+	for _, offered := range t.shelf.plans {
+		if task.Same(name, offered.ID) {
+			name = offered.Plan.ID
+		}
+	}
+	return pick(pointers(t.catalog.Plans), name, func(p *catalog.ActionPlan) (string, string) { return p.Name, p.ID })
+}
+
+// adopt makes a curated plan the turn's, with those of the model's values that have a source.
+func (t *turn) adopt(p *catalog.ActionPlan, given []task.Step) error {
+	values, drafts, err := t.groundInputs(plan.Inputs(t.catalog, p), given)
+	if err != nil {
+		return err
+	}
+	t.plan, err = plan.Curated(t.catalog, p, plan.Options{
+		Locale: t.language(), Values: values, Drafts: drafts, TestData: task.WantsTestData(t.asked),
+	})
+	return err
+}
+
+// withRunnersUp names the other plans that matched about as well as p.
+func (t *turn) withRunnersUp(p *history.Plan) *history.Plan {
+	shown := *p
+	shown.RunnersUp = nil
+	for _, other := range slices.DeleteFunc(t.closePlans(), func(o *history.Plan) bool { return o.ID == p.ID }) {
+		shown.RunnersUp = append(shown.RunnersUp, history.PlanName{ID: other.ID, Name: other.Name})
+	}
+	return &shown
+}
+
+func inputLabels(inputs []history.PlanInput) []string {
+	var labels []string
+	for _, input := range inputs {
+		if !input.Secret && !slices.Contains(labels, input.Label) {
+			labels = append(labels, input.Label)
+		}
+	}
+	return labels
+}
+
+// describePlan gives the author's sentences, and the fields that take values.
+func describePlan(p *history.Plan) string {
+	var sentences []string
+	for _, step := range stepsOf(p) {
+		sentences = append(sentences, cmp.Or(step.Group, step.Text))
+	}
+	text := strings.Join(slices.Compact(sentences), " ")
+	if labels := inputLabels(p.Inputs); len(labels) > 0 {
+		text += " Fields: " + strings.Join(labels, "; ")
+	}
+	return text
+}

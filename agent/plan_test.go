@@ -1,0 +1,142 @@
+package agent
+
+import (
+	"encoding/json"
+	"maps"
+	"testing"
+
+	"lotse/agent/llm/ollama/ollamatest"
+	"lotse/store/history"
+)
+
+func emits(arguments map[string]any) ollamatest.Reply {
+	raw, _ := json.Marshal(arguments)
+	return calls(emitPlan, string(raw))
+}
+
+func hasValues(t *testing.T, turn history.Turn, want map[string]string) {
+	t.Helper()
+	if turn.Answer.Plan == nil {
+		t.Fatalf("no plan: %q, %+v", turn.Answer.Text, turn.Calls)
+	}
+	got := map[string]string{}
+	for _, input := range turn.Answer.Plan.Inputs {
+		if input.Value != "" {
+			got[input.Label] = input.Value
+		}
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("values are %q, want %q", got, want)
+	}
+}
+
+func TestACuratedPlanIsAdoptedWithTheUsersValuesOnly(t *testing.T) {
+	const request = "Register a new reader, a child"
+	for name, c := range map[string]struct {
+		model   ollamatest.Model
+		replies []ollamatest.Reply
+	}{
+		"by emit_plan":        {native(), []ollamatest.Reply{emits(map[string]any{"guide": "p1", "values": "Kind = Child\nGuardian = John Doe"}), says("Here it is.")}},
+		"with values as JSON": {native(), []ollamatest.Reply{emits(map[string]any{"guide": "Register a reader", "values": map[string]any{"Kind": "Child", "Guardian": "John Doe"}}), says("Here it is.")}},
+		"by a marker":         {native(), []ollamatest.Reply{says("[p1]"), says(`{"values":{"Kind":"Child","Guardian":"John Doe"}}`)}},
+		"after mere prose":    {native(), []ollamatest.Reply{says("Just click around."), says(`{"values":{"Kind":"Child","Guardian":"John Doe"}}`)}},
+		"with no tool calls":  {constrained(), []ollamatest.Reply{says(`{"values":{"Kind":"Child","Guardian":"John Doe"}}`)}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, c.model)
+			turn := f.ask(request, c.replies...)
+			hasValues(t, turn, map[string]string{"Kind": "Child"})
+			hasMode(t, turn, history.ModeVerified)
+			lacks(t, f.shown(), "John Doe", "click around\"}}")
+			if !turn.Answer.Plan.Filled || len(turn.Calls) != len(c.replies) || len(turn.Dropped) != 1 {
+				t.Errorf("%+v after %d calls, dropped %v", turn.Answer.Plan, len(turn.Calls), turn.Dropped)
+			}
+		})
+	}
+}
+
+func TestAValueMayComeFromMyContextOrAPageThatWasRead(t *testing.T) {
+	f := newFixture(t, native())
+	adoption := emits(map[string]any{"guide": "register", "values": "Guardian = Ada Sample"})
+	f.page.text = "Guardian: Ada Sample"
+	hasValues(t, f.ask("Register a reader", adoption, says("Done.")), map[string]string{})
+	hasValues(t, f.ask("Register a reader", calls("get_visible_text", "{}"), adoption, says("Done.")), map[string]string{"Guardian": "Ada Sample"})
+	f.note("My name is Ada Sample.", true)
+	hasValues(t, f.ask("Register a reader", adoption, says("Done.")), map[string]string{"Guardian": "Ada Sample"})
+}
+
+func TestTextIsDraftedOnlyWhenAskedFor(t *testing.T) {
+	f := newFixture(t, native())
+	const text = "Kindly send the missing form soon."
+	adoption := emits(map[string]any{"guide": "register", "values": "Guardian = " + text})
+	hasValues(t, f.ask("Register a reader", adoption, says("Done.")), map[string]string{})
+	turn := f.ask("Register a reader and draft a note for the guardian", adoption, says("Done."))
+	if hasValues(t, turn, map[string]string{"Guardian": text}); !turn.Answer.Plan.Inputs[1].Draft {
+		t.Errorf("%+v", turn.Answer.Plan.Inputs)
+	}
+}
+
+func TestACloseCallIsPutToTheModelAndNamesTheRunnerUp(t *testing.T) {
+	f := newFixture(t, constrained(), func(files map[string]string) {
+		files["plans/again.yaml"] = "name: Register a reader again\ndescription: Use when the user wants to register a reader who had left.\nsections:\n" +
+			"  - view: loan-list\n    steps:\n      - text: Click {{control:add-reader}}.\n"
+	})
+	turn := f.ask("Register a reader", says(`{"pick":"Register a reader again"}`))
+	if p := turn.Answer.Plan; p == nil || p.ID != "again" || len(p.RunnersUp) != 1 || p.RunnersUp[0].ID != "register" {
+		t.Fatalf("%+v", p)
+	}
+	contains(t, string(f.lastChat().Format), `"Register a reader again"`, `"Register a reader"`)
+}
+
+func TestEachProposedStepHasItsOwnProvenance(t *testing.T) {
+	f := newFixture(t, native())
+	turn := f.ask("Return everything and print labels", emits(map[string]any{"steps": "click Return all\nclick Print labels\nshow Due soon"}), says("Ready."))
+	var got []string
+	for _, step := range turn.Answer.Plan.Steps() {
+		got = append(got, string(step.Verb)+" "+step.Target.Label+" "+string(step.Provenance))
+	}
+	raw, _ := json.Marshal(got)
+	contains(t, string(raw), `["click Return all page","hover Tools registered","click Print labels registered","point Due soon registered"]`)
+	lacks(t, f.shown(), "zebra")
+
+	turn = f.ask("Return everything", emits(map[string]any{"steps": "click Return all", "more": true}), says("Ready."))
+	if hasMode(t, turn, history.ModePage); !turn.Answer.Plan.Proposed || !turn.Answer.Plan.GoesOn {
+		t.Errorf("%+v", turn.Answer.Plan)
+	}
+}
+
+func TestAnElementFoundByAPatternIsCreditedToIt(t *testing.T) {
+	f := newFixture(t, native(), func(files map[string]string) {
+		files["knowledge/patterns.md"] = "---\ntitle: UI patterns\nscope: domain_global\n---\nBulk actions are `button.bulk-action`.\n"
+	})
+	for selector, want := range map[string]history.Provenance{"button.bulk-action": history.ProvenancePattern, "button.made-up": history.ProvenancePage} {
+		turn := f.ask("Return everything", calls("find_elements", `{"query":"return all","selector":"`+selector+`"}`), emits(map[string]any{"steps": "click Return all"}), says("Ready."))
+		if got := turn.Answer.Plan.Steps()[0].Provenance; got != want {
+			t.Errorf("%s: %s", selector, got)
+		}
+	}
+}
+
+func TestAnInventedTargetGetsOneRepair(t *testing.T) {
+	f := newFixture(t, native())
+	step := func(text string) ollamatest.Reply { return emits(map[string]any{"steps": text}) }
+	turn := f.ask("Return everything", step("click Return everything now"), step("click Return all"), says("Ready."))
+	if contains(t, turn.Calls[0].Tools[0].Result, "There is no", `"Return all"`); turn.Answer.Plan == nil {
+		t.Errorf("the repair was not taken: %+v", turn.Calls[1].Tools)
+	}
+	turn = f.ask("Return everything", step("click Magic"), step("click Wand"), step("click Return all"), says("I cannot find it."))
+	if turn.Answer.Plan != nil {
+		t.Errorf("a third try was taken: %+v", turn.Answer.Plan)
+	}
+}
+
+func TestWithNothingAuthoredAModelWithoutToolsIsLedToAStep(t *testing.T) {
+	f := newFixture(t, constrained())
+	turn := f.ask("Click return all")
+	if steps := turn.Answer.Plan.Steps(); len(steps) != 1 || steps[0].Target.Handle != "e1" || turn.Answer.Plan.GoesOn {
+		t.Errorf("%+v", turn.Answer)
+	}
+	if turn = f.ask("Export the budget", says(`{"answer":"NO_ANSWER"}`)); turn.Answer.Plan != nil || turn.Answer.Mode != history.ModeUnknown {
+		t.Errorf("%+v", turn.Answer)
+	}
+}

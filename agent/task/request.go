@@ -1,0 +1,89 @@
+// Package task reads what a user asks to have done, and what a model proposes for
+// it. It knows English, German and Spanish. Its guesses decide only what help a
+// model is given: any request still gets the whole loop.
+package task
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Kind is what a message asks for.
+type Kind int
+
+// The kinds of message.
+const (
+	// Question asks for a fact or a place.
+	Question Kind = iota
+	// HowTo asks for the way, which may be a plan or a passage.
+	HowTo
+	// Order asks to have something done.
+	Order
+)
+
+const (
+	englishVerbs = `add|archive|approve|assign|attach|block|book|bring|browse|cancel|change|check|choose|clear|click|close|comment|copy|create|deactivate|decline|delete|disable|` +
+		`download|draft|edit|enable|enter|export|file|fill|filter|flag|follow|get me|give|go|grant|import|invite|label|log|look up|make|mark|move|navigate|open|pin|post|press|print|put|` +
+		`raise|record|refuse|register|reject|remove|rename|reopen|reply|report|request|reset|restore|save|schedule|search|select|send|set|share|sign (?:in|out|up|me)|sort|star|start|` +
+		`submit|switch|tag|take|tick|turn|type|un\pL{3,}|update|upload|watch`
+	germanVerbs = `(?:änder|aktivier|archivier|bearbeit|beantrag|benenn|buch|deaktivier|druck|entfern|erfass|erstell|exportier|filter|füg|füll|geh|genehmig|klick|kommentier|` +
+		`lad|leg|lehn|lösch|mach|markier|meld|öffn|reich|schick|schließ|send|setz|sortier|speicher|start|such|trag|wähl|wechs(?:el|l)|weis)(?:e|en Sie|n Sie)?`
+	germanInfinitives = `(?:ändern|anlegen|archivieren|ausfüllen|bearbeiten|drucken|einreichen|eintragen|entfernen|erfassen|erstellen|exportieren|herunterladen|hinzufügen|` +
+		`löschen|melden|öffnen|schließen|speichern|umbenennen|zuweisen)`
+	spanishVerbs = `(?:abr|agreg|añad|archiv|asign|borr|busc|cambi|c(?:ie|e)rr|coment|cre|descarg|edit|elimin|enví|envi|export|filtr|guard|imprim|marc|registr|rellen|solicit)(?:a|e|ar|ir)|pon|ve|vaya|llévame`
+)
+
+var (
+	courtesy = regexp.MustCompile(`(?i)^[\s¿¡]*(?:(?:please|pls|now|then|ok|hi|hello|bitte|jetzt|por favor|ahora|(?:can|could|would|will) you|i (?:want|need|would like)(?: you)? to|i'd like(?: you)? to|` +
+		`we need to|i have to|let's|help me(?: to)?|(?:puedes|puede|podrías?|quiero|necesito)(?: usted)?)[\s,]+)*`)
+	imperative = regexp.MustCompile(`(?i)^(?:` + englishVerbs + `|` + germanVerbs + `|` + spanishVerbs + `)(?:$|[\s:,])`)
+	wish       = regexp.MustCompile(`(?i)^(?:ich (?:möchte|will|muss)|kannst du|können sie)\s.*` + germanInfinitives + `|^[^?]*` + germanInfinitives + `[\s.!]*$`)
+	howTo      = regexp.MustCompile(`(?i)\bhow (?:do|can|should|would) (?:i|we|you)\b|\bhow to\b|(?:^|[.!,] )(?:i|we) (?:want|need|would like|have) to\b|\bi'd like to\b|\b(?:help|walk|guide) me\b` +
+		`|\bwie (?:kann|muss|soll) (?:ich|man)\b|\bwie \pL+e ich\b|(?:^|[.!,] )ich (?:möchte|will|muss)\b|(?:^|[\s¿])c[oó]mo\s|(?:^|[.!,] )(?:quiero|necesito|ayúd[ae]me)\b`)
+	sentenceEnd = regexp.MustCompile(`[.!;]\s+|,\s+(?:so\s+)?`)
+	quotation   = regexp.MustCompile(`"([^"]+)"|[“„«]([^”“»]+)[”“»]|(?:^|\s)['‘]([^'’]+)['’](?:$|[\s.,;!?])`)
+	draft       = regexp.MustCompile(`(?i)\b(?:draft|write|compose|word|formulate|suggest|think of|come up with|entw[ie]rf|formulier|schreib|verfass|redact|escrib)`)
+	testData    = regexp.MustCompile(`(?i)\b(?:test|sample|dummy|example) (?:data|values)\b|\b(?:test|beispiel)(?:daten|werte)|\bdatos de (?:prueba|ejemplo)\b`)
+	deictic     = regexp.MustCompile(`(?i)\b(?:same|shown|above|first|last|from (?:this|that|the (?:page|list|table))|selben?|gleichen?|ersten?|letzten?|mism[oa]|primer[oa]?|últim[oa])\b`)
+)
+
+// KindOf tells an order from a question. An order may follow a sentence that gives its reason.
+func KindOf(message string) Kind {
+	bare := strings.TrimSpace(Unquoted(message))
+	asks := strings.HasSuffix(bare, "?")
+	for i, sentence := range sentenceEnd.Split(bare, -1) {
+		polite := courtesy.FindString(sentence)
+		// "Sign permit fee?" begins with a verb's letters, but is no order.
+		if asks && strings.Trim(polite, " ¿¡") == "" && !wish.MatchString(sentence) {
+			continue
+		}
+		if imperative.MatchString(sentence[len(polite):]) || i == 0 && wish.MatchString(sentence) {
+			return Order
+		}
+	}
+	if howTo.MatchString(bare) {
+		return HowTo
+	}
+	return Question
+}
+
+// Unquoted leaves out what stands in quotation marks, which is a value and says nothing of the task.
+func Unquoted(request string) string { return quotation.ReplaceAllString(request, " ") }
+
+// Quotations lists what stands in quotation marks.
+func Quotations(request string) []string {
+	var quoted []string
+	for _, m := range quotation.FindAllStringSubmatch(request, -1) {
+		quoted = append(quoted, m[1]+m[2]+m[3])
+	}
+	return quoted
+}
+
+// WantsDraft reports whether the user asks the model to write text for them.
+func WantsDraft(request string) bool { return draft.MatchString(Unquoted(request)) }
+
+// WantsTestData reports whether the user asks to have a form filled with made-up values.
+func WantsTestData(request string) bool { return testData.MatchString(Unquoted(request)) }
+
+// PointsAtPage reports whether the user leaves a value to the page: "the same address".
+func PointsAtPage(request string) bool { return deictic.MatchString(Unquoted(request)) }
