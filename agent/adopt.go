@@ -108,7 +108,7 @@ func (t *turn) withRunnersUp(p *history.Plan) *history.Plan {
 func inputLabels(inputs []history.PlanInput) []string {
 	var labels []string
 	for _, input := range inputs {
-		if !input.Secret && !slices.Contains(labels, input.Label) {
+		if !slices.Contains(labels, input.Label) {
 			labels = append(labels, input.Label)
 		}
 	}
