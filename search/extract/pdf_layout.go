@@ -119,6 +119,7 @@ func (m measures) sameBlock(a, b line) bool {
 	return a.running == b.running && math.Abs(a.size-b.size) <= 0.11*a.size && a.bold == b.bold && gap > 0 && gap <= (m.leading+0.22)*max(a.size, b.size)
 }
 
+// writePages puts a page's header and footer on one line after its text, where they divide no sentence and are no heading.
 func writePages(pages [][]line, outline []bookmark, w *writer) {
 	m := measure(pages)
 	markRunning(pages, m)
@@ -142,13 +143,11 @@ func writePages(pages [][]line, outline []bookmark, w *writer) {
 			w.add(b)
 			lines = lines[used:]
 		}
-		if keepMargins {
+		if len(pages[i]) > 0 {
 			w.add(paragraph(strings.Join(margins[i], " ")))
 		}
 	}
 }
-
-const keepMargins = false
 
 // mendAcross completes a word that a page break divides, on the page where it begins.
 func (m measures) mendAcross(lines, next []line) {
@@ -235,7 +234,7 @@ func (m measures) separator(a, b line, edge float64) string {
 func endsInHyphen(text string) bool {
 	stem, ok := strings.CutSuffix(text, "-")
 	last, _ := utf8.DecodeLastRuneInString(stem)
-	return ok && (unicode.IsLetter(last) || unicode.IsDigit(last))
+	return ok && (unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune(`«»“”")`, last))
 }
 
 // conjunctions follow a hyphen that stands for the rest of a compound, as in "Fracht- und Versandkosten".

@@ -3,6 +3,7 @@ package extract
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -189,7 +190,7 @@ func (t *pageText) line(words []extent) line {
 			l.spans = append(l.spans, span{left: left})
 		}
 		current := &l.spans[len(l.spans)-1]
-		current.text, current.right, l.right = current.text+" "+spell(t.runes[word.first:word.last+1]), right, right
+		current.text, current.right, l.right = current.text+" "+t.word(word, i == 0), right, right
 	}
 	for i := range l.spans {
 		l.spans[i].text = oneLine(normalise(l.spans[i].text))
@@ -200,6 +201,32 @@ func (t *pageText) line(words []extent) line {
 	}
 	l.text = oneLine(l.text)
 	return l
+}
+
+// word parts a footnote's number from the word or number that it is attached to.
+func (t *pageText) word(e extent, opensLine bool) string {
+	const shortestStem, longestMark = 3, 3
+	runes := t.runes[e.first : e.last+1]
+	smaller := func(mark, stem int) bool {
+		a, _, _ := t.size(e.first + mark)
+		b, _, _ := t.size(e.first + stem)
+		return a < 0.85*b
+	}
+	if cut := slices.IndexFunc(runes, func(r rune) bool { return !unicode.IsDigit(r) }); opensLine && cut > 0 && cut <= longestMark && smaller(0, cut) {
+		return spell(runes[:cut]) + " " + spell(runes[cut:])
+	}
+	end := len(runes)
+	if strings.ContainsRune(".,;:)", runes[end-1]) {
+		end--
+	}
+	if end <= shortestStem || !unicode.IsDigit(runes[end-1]) || !smaller(end-1, 0) {
+		return spell(runes)
+	}
+	cut := end - 1
+	for cut > shortestStem && unicode.IsDigit(runes[cut-1]) && smaller(cut-1, 0) {
+		cut--
+	}
+	return spell(runes[:cut]) + " " + spell(runes[cut:])
 }
 
 func spell(word []rune) string {
