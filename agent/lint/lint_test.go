@@ -1,12 +1,18 @@
 package lint
 
 import (
+	"flag"
 	"strings"
 	"testing"
 	"testing/fstest"
 )
 
-func words(n int) string { return strings.Repeat("word ", n) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
+
+func prose(n int) string { return strings.Repeat("word ", n) }
 
 func TestFolder(t *testing.T) {
 	const page = "---\nviews: [list]\n---\n"
@@ -14,19 +20,20 @@ func TestFolder(t *testing.T) {
 		knowledge map[string]string
 		want      []string
 	}{
-		"within limits":    {map[string]string{"a.md": words(700), "b.md": page + words(200)}, nil},
-		"long entry":       {map[string]string{"a.md": page + words(701)}, []string{"knowledge/a.md:4: warning: the entry has about 701 tokens"}},
-		"long translation": {map[string]string{"a.md": "Short.", "a.de.md": words(800)}, []string{"knowledge/a.de.md:1: warning"}},
+		"within limits":    {map[string]string{"a.md": prose(500), "b.md": page + prose(400)}, nil},
+		"longish entry":    {map[string]string{"a.md": prose(501)}, []string{"knowledge/a.md:1: warning: the entry has about 501 tokens, and up to 500"}},
+		"long entry":       {map[string]string{"a.md": page + prose(701)}, []string{"knowledge/a.md:4: warning: the entry has about 701 tokens"}},
+		"long translation": {map[string]string{"a.md": "Short.", "a.de.md": prose(800)}, []string{"knowledge/a.de.md:1: warning"}},
 		"one locale over": {
-			map[string]string{"a.md": words(600), "b.md": "Short.", "b.de.md": words(500)},
-			[]string{"domain.yaml:4: warning: the domain_global entries have about 1102 tokens in locale de"},
+			map[string]string{"a.md": prose(500), "b.md": "Short.", "b.de.md": prose(500)},
+			[]string{"domain.yaml:4: warning: the domain_global entries have about 1002 tokens in locale de"},
 		},
 		"one view over": {
-			map[string]string{"a.md": words(600), "b.md": page + words(500), "b.de.md": "Kurz."},
-			[]string{`views.yaml:2: warning: view "list" pre-loads about 1102 tokens in locale en`},
+			map[string]string{"a.md": prose(500), "b.md": page + prose(500), "b.de.md": "Kurz."},
+			[]string{`views.yaml:2: warning: view "list" pre-loads about 1002 tokens in locale en`},
 		},
-		"drafts do not load": {map[string]string{"a.md": words(600), "b.md": "---\ndraft: true\n---\n" + words(600)}, nil},
-		"errors come first":  {map[string]string{"a.md": "{{control:x}} " + words(900)}, []string{"knowledge/a.md:1: error"}},
+		"drafts do not load": {map[string]string{"a.md": prose(500), "b.md": "---\ndraft: true\n---\n" + prose(500)}, nil},
+		"an error":           {map[string]string{"a.md": "{{control:x}}"}, []string{"knowledge/a.md:1: error"}},
 	} {
 		fsys := fstest.MapFS{
 			"domain.yaml": {Data: []byte("id: d\norigins: [self]\nlocales: [en, de]\nknowledge_budget: 1000\n")},

@@ -57,6 +57,8 @@ func actions(text string) (n int) {
 		hasTarget := slices.ContainsFunc(clause, func(word string) bool { return strings.Contains(word, actedOn) })
 		switch {
 		case len(clause) == 0:
+		// "The name and type of the folder" has a noun that looks like a verb.
+		case start > 0 && (clause[0] == "type" && len(clause) == 1 || len(clause) > 1 && among(" of de del ", clause[1])):
 		// "Click Save and Close" names one button, and "to save and close" is one purpose.
 		case joined && (unicode.IsUpper([]rune(clause[0])[0]) && among(actionVerbs, strings.ToLower(clause[0])) || purpose && !hasTarget):
 		case among(actionVerbs, strings.ToLower(clause[0])), isInfinitive(clause):
@@ -81,7 +83,7 @@ func isInfinitive(clause []string) bool {
 
 // wording is a step, or a sentence of an entry.
 type wording struct {
-	line int
+	line   int
 	terms  terms
 	tokens []string
 	orders bool

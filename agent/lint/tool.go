@@ -16,7 +16,7 @@ const (
 	readingVerbs = " get fetch find search lookup look query retrieve read load list show suche finde hole buscar obtener consultar "
 
 	// minToolTerms is what it takes to say a verb, an input and an output.
-	minToolTerms = 4
+	minToolTerms = 3
 )
 
 var (
@@ -58,7 +58,7 @@ func isVague(description string) bool {
 	all := words(description)
 	telling := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return among(smallWords+emptyWords+vagueWords, word) })
 	evasive := slices.ContainsFunc(all, func(word string) bool { return among(vagueWords, word) })
-	return len(telling) < minToolTerms && len(all) < 2*minToolTerms || evasive && len(telling) < 2*minToolTerms
+	return len(telling) < minToolTerms && len(all) < 3*minToolTerms || evasive && len(telling) < 2*minToolTerms
 }
 
 // profile is what a model has to tell one Tool from another.
