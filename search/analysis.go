@@ -60,23 +60,42 @@ func analyzerFor(cache *registry.Cache, locale string) (analyzer, error) {
 
 func (a analyzer) wordField() string { return "words_" + a.name }
 func (a analyzer) gramField() string { return "grams_" + a.name }
+func (a analyzer) pairField() string { return "pairs_" + a.name }
 
 // words returns the stems of text, without stop words and accents.
 func (a analyzer) words(text string) (words []string) {
-	// Format characters, such as the soft hyphen, stand unseen inside words.
-	text, _, _ = transform.String(transform.Chain(runes.Remove(runes.In(unicode.Cf)), norm.NFKC), text)
+	if !isASCII(text) {
+		// Format characters, such as the soft hyphen, stand unseen inside words.
+		text, _, _ = transform.String(transform.Chain(runes.Remove(runes.In(unicode.Cf)), norm.NFKC), text)
+	}
 	// Markdown's underscores and a typographer's apostrophe would otherwise become part of a word.
-	text = strings.NewReplacer("_", " ", "’", "'").Replace(text)
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "_", " "), "’", "'")
 	unaccent := transform.Chain(norm.NFD, runes.Remove(runes.Predicate(isAccent)), norm.NFC)
 	for _, token := range a.bleve.Analyze([]byte(text)) {
-		if word, _, err := transform.String(unaccent, string(token.Term)); err == nil && word != "" {
+		word := string(token.Term)
+		if !isASCII(word) {
+			word, _, _ = transform.String(unaccent, word)
+		}
+		if word != "" {
 			words = append(words, word)
 		}
 	}
 	return words
 }
 
+func isASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
 func isAccent(r rune) bool { return r >= '\u0300' && r <= '\u036f' }
+
+// pairs returns each two words that stand together, in either order.
+func pairs(words []string) (pairs []string) {
+	for i := 1; i < len(words); i++ {
+		pairs = append(pairs, min(words[i-1], words[i])+"_"+max(words[i-1], words[i]))
+	}
+	return pairs
+}
 
 // grams returns a word's runs of four letters, which find it inside a compound,
 // misspelt, or in a related language. Where compounds are common, its first and last

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -173,7 +174,7 @@ func TestIndexIsACache(t *testing.T) {
 		"cut short":       {".zap", rewrite(func(b []byte) []byte { return b[:len(b)/2] })},
 		"one bit flipped": {".zap", rewrite(func(b []byte) []byte { b[len(b)/2] ^= 1; return b })},
 		"zeroed":          {".bolt", rewrite(func(b []byte) []byte { return make([]byte, len(b)) })},
-		"other mapping":   {sealName, rewrite(func(b []byte) []byte { return append([]byte("v0"), b[2:]...) })},
+		"other mapping":   {sealName, rewrite(func(b []byte) []byte { return bytes.Replace(b, []byte(`"mapping":`), []byte(`"mapping":1`), 1) })},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, c := t.TempDir(), office()

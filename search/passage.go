@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
 	"lotse/store/catalog"
@@ -20,6 +20,9 @@ const (
 
 	maxHeadingWords = 20
 )
+
+// sectionMark joins the headings above a passage.
+const sectionMark = " › "
 
 // Passage is the unit that is found, pre-loaded and cited.
 type Passage struct {
@@ -37,8 +40,8 @@ type Passage struct {
 	File bool
 	// Page counts from 1, and is 0 where the source has no pages.
 	Page int
-	// Meaning is set on a hit whose vector is close to the query's: from 0, as
-	// close as the domain's ordinary passage, to 1, far closer than any of those.
+	// Meaning is how close a hit's vector is to the query's: from 0, as for an unrelated
+	// text or with no vectors, to 1. From about 0.3 the two share a subject.
 	Meaning float64
 }
 
@@ -54,7 +57,7 @@ func Passages(c *catalog.Catalog, k *catalog.Knowledge) []Passage {
 		}
 		passages[i] = Passage{
 			Source: k.ID, Title: c.ExpandTokens(k.Title), Locale: k.Locale, Index: i,
-			Section: c.ExpandTokens(strings.Join(headings, " › ")), Text: c.ExpandTokens(ch.text),
+			Section: c.ExpandTokens(strings.Join(headings, sectionMark)), Text: c.ExpandTokens(ch.text),
 		}
 	}
 	return passages
@@ -84,7 +87,10 @@ func chunkBody(body string) (chunks []chunk) {
 	source := []byte(body)
 	lineStart := func(n ast.Node) int { return strings.LastIndexByte(body[:max(n.Pos(), 0)], '\n') + 1 }
 	start := 0
-	for n := goldmark.DefaultParser().Parse(text.NewReader(source)).FirstChild(); n != nil; n = n.NextSibling() {
+	// Only blocks matter, and looking for emphasis and links takes most of the time.
+	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
+	for n := blocks.Parse(text.NewReader(source)).FirstChild(); n != nil; n = n.NextSibling() {
 		end := len(body)
 		if next := n.NextSibling(); next != nil {
 			end = max(start, lineStart(next))

@@ -1,15 +1,10 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
-
-	"github.com/blevesearch/bleve/v2"
-	"github.com/blevesearch/bleve/v2/search/query"
 
 	"lotse/store/catalog"
 	"lotse/store/fault"
@@ -24,171 +19,158 @@ const (
 )
 
 const (
-	gramBoost = 0.5
-	// A passage with none of the words needs most of the grams of one, or gramsForHit of a long one.
-	gramsForHit = 3
-	// maxGrams bounds the work for a long query, whose words say enough.
-	maxGrams = 256
 	// translationWeight is for a hit in another language than the user reads the entry in.
 	translationWeight = 0.8
+	// minDepth is how many matches are ranked at least, by words and by meaning each.
+	minDepth = 100
 )
+
+var errNotIndexed = errors.New("it has not been indexed")
 
 // Search returns the passages of visible that best fit a query, best first. visible
 // comes from Catalog.For, and its whole catalog must have been given to Sync. The query
 // is plain words. A hit in any language of an entry gives its passage in the visible one.
-func (x *Index) Search(ctx context.Context, visible *catalog.Catalog, text string, limit int) ([]Passage, error) {
-	if len(text) > MaxQuery {
-		return nil, fault.New(fault.TooLarge, "The query has %d bytes, and the limit is %d. Shorten it.", len(text), MaxQuery)
+func (x *Index) Search(ctx context.Context, visible *catalog.Catalog, query string, limit int) ([]Passage, error) {
+	if len(query) > MaxQuery {
+		return nil, fault.New(fault.TooLarge, "The query has %d bytes, and the limit is %d. Shorten it.", len(query), MaxQuery)
 	}
 	d, err := x.domain(visible.Domain.ID)
 	if err != nil || limit <= 0 {
 		return nil, err
 	}
-	r := ranking{visible: visible, limit: min(limit, MaxLimit), entries: map[string]*entry{}, scores: map[*Passage]float64{}}
-	for i := range visible.Knowledge {
-		r.entries[visible.Knowledge[i].ID] = &entry{knowledge: &visible.Knowledge[i]}
+	limit = min(limit, MaxLimit)
+	s := &searching{x: x, visible: visible, depth: max(4*limit, minDepth)}
+	err = s.byWords(ctx, d, query)
+	if ctx.Err() == nil && err != nil && x.store != nil {
+		// The shards that failed are checked and built again, and the asker need not notice.
+		d.doubt(true)
+		if err = x.syncStored(x.life, d.id); err == nil {
+			err = s.byWords(ctx, d, query)
+		}
 	}
-	shard, err := d.search(ctx, &r, text)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	if err != nil {
-		d.discard(shard)
-		return nil, fmt.Errorf("searching domain %s: %w", visible.Domain.ID, err)
+		d.doubt(true)
+		return nil, fmt.Errorf("searching domain %s: %w", d.id, err)
 	}
-	return r.best(), nil
+	s.byMeaning(ctx, d, query)
+	return s.passages(s.fuse(), limit)
 }
 
-func (d *domainIndex) search(ctx context.Context, r *ranking, text string) (shard bleve.Index, err error) {
+// searching is one search under way.
+type searching struct {
+	x       *Index
+	visible *catalog.Catalog
+	depth   int
+
+	*snapshot
+	entries map[string]*catalog.Knowledge
+	// weights are by unit, and 0 for one that the user may not see.
+	weights []float32
+
+	worded []match
+	cover  float32
+	// meant are the closest by meaning. closeness is by passage, for those and for
+	// each of worded that has a vector.
+	meant     []match
+	closeness map[int32]float32
+}
+
+func (s *searching) byWords(ctx context.Context, d *domainIndex, query string) (err error) {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
-	if d.fingerprint == "" {
-		return nil, errors.New("it has not been indexed")
+	if s.snapshot = d.current; s.snapshot == nil {
+		return errNotIndexed
 	}
-	shard = d.shard
-	// The shard is mapped into memory, where a file damaged since it was opened is a fault.
+	// Shards are mapped into memory, where a file damaged since it was opened is a fault.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the index is damaged: %v", cause)
 		}
 	}()
-	for _, a := range d.analyzers {
-		if q := a.query(text); q != nil {
-			if err := r.collect(ctx, shard, q); err != nil {
-				return shard, err
+	s.weigh()
+	s.worded, s.cover, err = newScorer(s.snapshot, s.weights).best(ctx, s.x.withoutStopWords(query), s.depth)
+	return err
+}
+
+func (s *searching) weigh() {
+	s.entries = make(map[string]*catalog.Knowledge, len(s.visible.Knowledge))
+	for i := range s.visible.Knowledge {
+		s.entries[s.visible.Knowledge[i].ID] = &s.visible.Knowledge[i]
+	}
+	digests := make(map[string]string, len(s.visible.Files))
+	for _, f := range s.visible.Files {
+		digests[f.Name] = f.Digest
+	}
+	s.weights = make([]float32, len(s.units))
+	for i, u := range s.units {
+		switch k := s.entries[u.source]; {
+		case u.file != nil:
+			if digests[u.source] == u.file.Digest {
+				s.weights[i] = 1
 			}
+		case k != nil && k.Locale == u.locale:
+			s.weights[i] = 1
+		case k != nil:
+			s.weights[i] = translationWeight
 		}
 	}
-	return shard, nil
 }
 
-// query returns nil for a text that has nothing but stop words.
-func (a analyzer) query(text string) query.Query {
-	term := func(field, term string, boost float64) query.Query {
-		q := bleve.NewTermQuery(term)
-		q.SetField(field)
-		q.SetBoost(boost)
-		return q
+// passages gives the best matches their text. A passage comes once, though it
+// was found in two languages, or in two files with the same bytes.
+func (s *searching) passages(ranked []match, limit int) ([]Passage, error) {
+	type identity struct {
+		source, digest string
+		index          int
 	}
-	words, grams, enough := bleve.NewDisjunctionQuery(), bleve.NewDisjunctionQuery(), bleve.NewDisjunctionQuery()
-	for _, word := range slices.Compact(slices.Sorted(slices.Values(a.words(text)))) {
-		words.AddQuery(term(a.wordField(), word, 1))
-		enough.AddQuery(term(a.wordField(), word, 1))
-		own := bleve.NewDisjunctionQuery()
-		for _, gram := range a.grams(word, true) {
-			own.AddQuery(term(a.gramField(), gram, gramBoost))
+	var best []Passage
+	seen, cut := map[identity]int{}, map[string][]Passage{}
+	for _, m := range ranked {
+		if len(best) == limit {
+			break
 		}
-		if n := len(own.Disjuncts); n > 0 && len(grams.Disjuncts)+n <= maxGrams {
-			grams.AddQuery(own.Disjuncts...)
-			own.SetMin(float64(min(n/2+1, gramsForHit)))
-			enough.AddQuery(own)
-		}
-	}
-	if len(words.Disjuncts) == 0 {
-		return nil
-	}
-	if len(grams.Disjuncts) == 0 {
-		return words
-	}
-	q := bleve.NewBooleanQuery()
-	q.AddMust(bleve.NewDisjunctionQuery(words, grams))
-	q.AddFilter(enough)
-	return q
-}
-
-// ranking gathers the hits that a user may see.
-type ranking struct {
-	visible *catalog.Catalog
-	limit   int
-	entries map[string]*entry
-	scores  map[*Passage]float64
-}
-
-// entry is cut into passages at its first hit.
-type entry struct {
-	knowledge *catalog.Knowledge
-	passages  []Passage
-	body      uint32
-}
-
-// collect asks for more hits until enough of them are visible.
-func (r *ranking) collect(ctx context.Context, shard bleve.Index, q query.Query) error {
-	for size := 2 * r.limit; ; size *= 8 {
-		result, err := shard.SearchInContext(ctx, bleve.NewSearchRequestOptions(q, size, 0, false))
-		if err != nil {
-			return err
-		}
-		found := map[*Passage]bool{}
-		for _, hit := range result.Hits {
-			at, err := parsePlace(hit.ID)
-			if err != nil {
-				return err
+		owner := s.owners[m.passage]
+		u, index := s.units[owner], int(m.passage-s.starts[owner])
+		var found []Passage
+		id := identity{source: u.source}
+		if u.file == nil {
+			found = s.entryPassage(u, index, cut)
+		} else {
+			var err error
+			if found, err = s.x.filePassages(u, index, index+1); err != nil {
+				return nil, err
 			}
-			if p, weight := r.passage(at); p != nil {
-				r.scores[p], found[p] = max(r.scores[p], hit.Score*weight), true
-			}
-			if len(found) == r.limit {
-				return nil
-			}
+			id = identity{digest: u.file.Digest}
 		}
-		if len(result.Hits) < size {
-			return nil
+		if len(found) == 0 {
+			continue
 		}
+		id.index = found[0].Index
+		at, known := seen[id]
+		if !known {
+			at, seen[id], best = len(best), len(best), append(best, found[0])
+		}
+		best[at].Meaning = max(best[at].Meaning, float64(s.closeness[m.passage]))
 	}
+	return best, nil
 }
 
-func (r *ranking) passage(at place) (p *Passage, weight float64) {
-	e := r.entries[at.source]
-	if e == nil {
-		return nil, 0
+// entryPassage returns one passage, or none if the entry has changed. cut keeps the entries that were cut.
+func (s *searching) entryPassage(u *unit, index int, cut map[string][]Passage) []Passage {
+	k := s.entries[u.source]
+	if cut[k.ID] == nil {
+		cut[k.ID] = Passages(s.visible, k)
 	}
-	if e.passages == nil {
-		e.passages, e.body = Passages(r.visible, e.knowledge), bodySum(e.knowledge)
-	}
-	switch {
-	case len(e.passages) == 0 || at.index >= at.count:
-		return nil, 0
-	case at.locale != e.knowledge.Locale:
+	switch passages := cut[k.ID]; {
+	case len(passages) > 0 && u.locale != k.Locale:
 		// A translation runs in the same order, so its passage is the same way through.
-		return &e.passages[(2*at.index+1)*len(e.passages)/(2*at.count)], translationWeight
-	case at.body != e.body || at.count != len(e.passages):
-		return nil, 0
+		return passages[(2*index+1)*len(passages)/(2*u.count):][:1]
+	case u.count == len(passages) && u.body == bodySum(k):
+		return passages[index:][:1]
 	}
-	return &e.passages[at.index], 1
-}
-
-func (r *ranking) best() []Passage {
-	ranked := make([]*Passage, 0, len(r.scores))
-	for p := range r.scores {
-		ranked = append(ranked, p)
-	}
-	slices.SortFunc(ranked, func(a, b *Passage) int {
-		return cmp.Or(cmp.Compare(r.scores[b], r.scores[a]), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Index, b.Index))
-	})
-	best := make([]Passage, min(len(ranked), r.limit))
-	for i := range best {
-		best[i] = *ranked[i]
-	}
-	return best
+	return nil
 }

@@ -1,44 +1,129 @@
 package search
 
 import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/analysis/analyzer/custom"
 	"github.com/blevesearch/bleve/v2/analysis/tokenizer/whitespace"
 	"github.com/blevesearch/bleve/v2/mapping"
 	"github.com/blevesearch/bleve/v2/registry"
+	index "github.com/blevesearch/bleve_index_api"
 )
 
-// sealName is the file that is written last, with the fingerprint of a shard's
-// documents and a checksum of its files.
+// mappingVersion must change with anything that alters the terms of a text, such
+// as an upgrade of bleve's analyzers. Every shard is then built again.
+const mappingVersion = 2
+
+// headingWeight is how many times the words of a title and a section count.
+const headingWeight = 2
+
+// sealName is the file that is written last: a checksum of the shard's files, then its manifest.
 const sealName = "seal"
 
-// openShard opens the bleve index at dir if it is whole and holds those documents.
-// A shard is never written again, so its checksum finds damage before bleve can trip over it.
-func openShard(dir, fingerprint string) (bleve.Index, error) {
+// manifest says what a shard holds. Its passages are numbered through, unit by unit.
+type manifest struct {
+	Mapping  int      `json:"mapping"`
+	Units    []string `json:"units"`
+	Passages int      `json:"passages"`
+	// Words and Grams count the terms of all passages.
+	Words     int      `json:"words"`
+	Grams     int      `json:"grams"`
+	Analyzers []string `json:"analyzers"`
+}
+
+// shard is a bleve index of some units. It is never written again, so its
+// checksum finds damage before bleve can trip over it.
+type shard struct {
+	manifest
+	dir    string
+	index  bleve.Index
+	reader index.IndexReader
+	// numbers gives the passage for each of bleve's own document numbers.
+	numbers []int32
+}
+
+func openShard(dir string) (*shard, error) {
 	sealed, err := os.ReadFile(filepath.Join(dir, sealName))
 	if err != nil {
 		return nil, err
 	}
-	want, err := seal(dir, fingerprint)
-	if err != nil {
+	s := &shard{dir: dir}
+	_, listed, _ := strings.Cut(string(sealed), "\n")
+	want, err := seal(dir, listed)
+	if err != nil || string(sealed) != want || json.Unmarshal([]byte(listed), &s.manifest) != nil || s.Mapping != mappingVersion {
+		return nil, errors.Join(errors.New("the index is damaged or out of date"), err)
+	}
+	if s.index, err = bleve.OpenUsing(dir, map[string]any{"read_only": true, "bolt_timeout": "1s"}); err != nil {
 		return nil, err
 	}
-	if string(sealed) != want {
-		return nil, errors.New("the index is damaged or out of date")
+	if err := s.number(); err != nil {
+		return nil, errors.Join(err, s.close())
 	}
-	return bleve.OpenUsing(dir, map[string]any{"read_only": true, "bolt_timeout": "1s"})
+	return s, nil
 }
 
-func seal(dir, fingerprint string) (string, error) {
+func (s *shard) number() error {
+	inner, err := s.index.Advanced()
+	if err != nil {
+		return err
+	}
+	if s.reader, err = inner.Reader(); err != nil {
+		return err
+	}
+	s.numbers = make([]int32, s.Passages)
+	for i := range s.numbers {
+		id, err := s.reader.ExternalID(index.NewIndexInternalID(nil, uint64(i)))
+		if err != nil {
+			return err
+		}
+		n, err := strconv.ParseInt(id, 10, 32)
+		if err != nil {
+			return err
+		}
+		s.numbers[i] = int32(n)
+	}
+	return nil
+}
+
+func (s *shard) close() (err error) {
+	if s.reader != nil {
+		err = s.reader.Close()
+	}
+	return errors.Join(err, s.index.Close())
+}
+
+// postings visits each passage that has a term, with how often it does and how many terms its field has.
+func (s *shard) postings(ctx context.Context, field, term string, visit func(passage int32, times, length float32)) error {
+	found, err := s.reader.TermFieldReader(ctx, []byte(term), field, true, true, false)
+	if err != nil {
+		return err
+	}
+	var doc index.TermFieldDoc
+	for {
+		next, err := found.Next(&doc)
+		if next == nil || err != nil {
+			return errors.Join(err, found.Close())
+		}
+		// bleve keeps a length as one over its root.
+		visit(s.numbers[binary.BigEndian.Uint64(next.ID)], float32(next.Freq), float32(1/(next.Norm*next.Norm)))
+	}
+}
+
+func seal(dir, listed string) (string, error) {
 	sum := crc32.NewIEEE()
+	_, _ = io.WriteString(sum, listed) // A hash takes every write.
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || entry.Name() == sealName {
 			return err
@@ -50,42 +135,82 @@ func seal(dir, fingerprint string) (string, error) {
 		_, err = io.Copy(sum, f)
 		return errors.Join(err, f.Close())
 	})
-	return fmt.Sprintf("%s %08x\n", fingerprint, sum.Sum32()), err
+	return strconv.FormatUint(uint64(sum.Sum32()), 16) + "\n" + listed, err
 }
 
-func buildShard(dir, fingerprint string, docs []document, cache *registry.Cache) error {
-	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(filepath.Dir(dir), 0o700)); err != nil {
-		return err
+// buildShard makes a new folder in home, and calls step after each passage.
+func (x *Index) buildShard(ctx context.Context, home string, units []*unit, step func()) (s *shard, err error) {
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return nil, err
 	}
-	m, err := termMapping()
+	dir, err := os.MkdirTemp(home, "")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	builder, err := bleve.NewBuilder(dir, m, map[string]any{"buildPathPrefix": filepath.Dir(dir)})
-	if err != nil {
-		return err
-	}
-	for _, d := range docs {
-		a, err := analyzerFor(cache, d.locale)
-		if err == nil {
-			err = builder.Index(d.String(), d.fields(a))
-		}
+	defer func() {
 		if err != nil {
-			return errors.Join(err, builder.Close())
+			_ = os.RemoveAll(dir) // Without a seal it is never used.
+		}
+	}()
+	terms, err := termMapping()
+	if err != nil {
+		return nil, err
+	}
+	builder, err := bleve.NewBuilder(dir, terms, map[string]any{"buildPathPrefix": dir, "batchSize": 500, "mergeMax": 64})
+	if err != nil {
+		return nil, err
+	}
+	m := manifest{Mapping: mappingVersion}
+	for _, u := range units {
+		m.Units = append(m.Units, u.key)
+		err := x.eachDocument(u, func(d document) error {
+			a, err := analyzerFor(x.analyzers, d.locale)
+			if err != nil {
+				return err
+			}
+			step()
+			id := strconv.Itoa(m.Passages)
+			return errors.Join(builder.Index(id, m.add(a, d)), ctx.Err())
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	if err := builder.Close(); err != nil {
-		return err
+		return nil, err
 	}
-	sealed, err := seal(dir, fingerprint)
+	listed, err := json.Marshal(m)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return os.WriteFile(filepath.Join(dir, sealName), []byte(sealed), 0o600)
+	sealed, err := seal(dir, string(listed))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(dir, sealName), []byte(sealed), 0o600); err != nil {
+		return nil, err
+	}
+	return openShard(dir)
 }
 
-// termMapping indexes terms as they come, since analyzer has made them. Scoring stays
-// bleve's tf-idf: its BM25 misjudges the average length, and punishes long passages.
+// add counts a document in, and returns its terms by field, separated by spaces.
+func (m *manifest) add(a analyzer, d document) map[string]any {
+	heading := a.words(d.heading + "\n" + d.aliases)
+	words := append(a.words(d.text), heading...)
+	var grams []string
+	for _, word := range words {
+		grams = append(grams, a.grams(word, false)...)
+	}
+	together := pairs(words)
+	words = append(words, slices.Repeat(heading, headingWeight-1)...)
+	m.Passages, m.Words, m.Grams = m.Passages+1, m.Words+len(words), m.Grams+len(grams)
+	if !slices.Contains(m.Analyzers, a.name) {
+		m.Analyzers = append(m.Analyzers, a.name)
+	}
+	return map[string]any{a.wordField(): strings.Join(words, " "), a.gramField(): strings.Join(grams, " "), a.pairField(): strings.Join(together, " ")}
+}
+
+// termMapping indexes terms as they come, since analyzer has made them.
 func termMapping() (mapping.IndexMapping, error) {
 	m := bleve.NewIndexMapping()
 	if err := m.AddCustomAnalyzer("terms", map[string]any{"type": custom.Name, "tokenizer": whitespace.Name}); err != nil {
@@ -97,7 +222,7 @@ func termMapping() (mapping.IndexMapping, error) {
 	_, names := registry.AnalyzerTypesAndInstances()
 	for _, name := range names {
 		a := analyzer{name: name}
-		for _, field := range []string{a.wordField(), a.gramField()} {
+		for _, field := range []string{a.wordField(), a.gramField(), a.pairField()} {
 			m.DefaultMapping.AddFieldMappingsAt(field, &mapping.FieldMapping{Type: "text", Index: true})
 		}
 	}

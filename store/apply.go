@@ -79,6 +79,7 @@ func (c Changes) String() string {
 
 // Apply makes the stored domain equal to c, all or nothing. Where it would undo
 // edits and o.Force is not set, it returns the changes with a fault.Conflict, in a dry run too.
+// The bytes of its files must be stored; search.Index.Apply also sees to it that they are read.
 func (s *Store) Apply(actor account.Principal, c *catalog.Catalog, o ApplyOptions) (Changes, error) {
 	if actor.Kind != account.Operator {
 		return Changes{}, fault.New(fault.Forbidden, "Only an operator may apply content. Run lotse apply on the server.")
@@ -107,7 +108,10 @@ func (s *Store) Apply(actor account.Principal, c *catalog.Catalog, o ApplyOption
 		if err := review(w.Tx); err != nil {
 			return err
 		}
-		return w.commit(changes, next)
+		if err := w.commit(changes, next); err != nil {
+			return err
+		}
+		return s.settleFiles(w, c)
 	})
 	return changes, err
 }

@@ -64,6 +64,7 @@ func encodeCatalog(c *catalog.Catalog) (*encoded, error) {
 		addAll(e, catalog.KindTool, c.Tools),
 		addAll(e, catalog.KindKnowledge, c.Knowledge),
 		addAll(e, catalog.KindPlan, c.Plans),
+		addAll(e, catalog.KindFile, c.Files),
 	)
 	digest := sha256.New()
 	for _, name := range e.Order {
@@ -116,6 +117,8 @@ func decodeCatalog(tx *bolt.Tx, domain string, toc contents) (*catalog.Catalog, 
 			err = appendDecoded(&c.Knowledge, record.Data)
 		case catalog.KindPlan:
 			err = appendDecoded(&c.Plans, record.Data)
+		case catalog.KindFile:
+			err = appendDecoded(&c.Files, record.Data)
 		default:
 			err = fmt.Errorf("%w: %s is of no known kind", ErrDamaged, name)
 		}

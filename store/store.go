@@ -37,6 +37,9 @@ type Store struct {
 	dir string
 	db  *bolt.DB
 
+	// uploading is held for reading through each PutFile.
+	uploading sync.RWMutex
+
 	mu       sync.Mutex
 	catalogs map[string]*catalog.Catalog
 }

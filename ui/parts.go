@@ -15,6 +15,7 @@ import (
 	"lotse/agent/llm/ollama"
 	"lotse/installer/config"
 	"lotse/search"
+	"lotse/search/extract"
 	"lotse/store"
 	"lotse/store/account"
 	"lotse/ui/api"
@@ -39,10 +40,18 @@ func ModelName(c config.Config) string {
 	return cmp.Or(c.Model, ollama.DefaultModel(config.Memory()))
 }
 
+// EmbedderName is the configured embedding model, or config.NoModel. With no model, the default is none too.
+func EmbedderName(c config.Config) string {
+	if strings.EqualFold(c.EmbeddingModel, config.NoModel) || (c.EmbeddingModel == "" && ModelName(c) == config.NoModel) {
+		return config.NoModel
+	}
+	return cmp.Or(c.EmbeddingModel, ollama.DefaultEmbedder)
+}
+
 // Open connects to nothing. Its error wraps store.ErrLocked when another process has the folder.
 func Open(c config.Config, log *slog.Logger) (*Parts, error) {
 	p := &Parts{config: c, log: log}
-	options := agent.Options{Slots: c.Slots, Log: log}
+	options := agent.Options{Slots: c.Slots, Log: log, Original: p.originalLink}
 	var err error
 	if model := ModelName(c); model != config.NoModel {
 		p.provider, err = ollama.New(ollama.Options{
@@ -53,10 +62,18 @@ func Open(c config.Config, log *slog.Logger) (*Parts, error) {
 		}
 		options.Provider = p.provider
 	}
+	searching := []search.Option{search.WithLog(log), search.WithExtractor(extract.New(filepath.Join(c.Data, "cache", "pdf")))}
+	if model := EmbedderName(c); model != config.NoModel {
+		embedder, err := ollama.NewEmbedder(ollama.Options{URL: c.Ollama, Model: model, KeepAlive: c.KeepAlive, Client: c.Client()})
+		if err != nil {
+			return nil, err
+		}
+		searching = append(searching, search.WithEmbedder(embedder))
+	}
 	if p.store, err = store.Open(c.Data); err != nil {
 		return nil, err
 	}
-	if p.index, err = search.Open(filepath.Join(c.Data, "index")); err != nil {
+	if p.index, err = search.Open(filepath.Join(c.Data, "index"), append(searching, search.WithStore(p.store))...); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the search index: %w", err), p.store.Close())
 	}
 	options.Store, options.Index = p.store, p.index

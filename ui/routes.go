@@ -24,8 +24,9 @@ func (p *Parts) routes(sessions, demo http.Handler) (http.Handler, error) {
 
 	handle("GET "+base+"/healthz", healthy)
 	handle("GET "+base+"/readyz", p.ready)
-	handle("GET "+base+"/embed.js", files.embedScript)
+	handle("GET "+base+"/embed.js", p.embedScript(files))
 	handle("GET "+base+"/assets/{name...}", files.asset)
+	handle("GET "+base+"/files/{grant}/{name}", p.original)
 	handle(base+"/api/", unauthenticated)
 	handle("/", p.notFound)
 	mux.Handle("GET "+base+"/bridge", sessions)

@@ -70,6 +70,7 @@ func (p *Parts) Serve(ctx context.Context, o ServeOptions) error {
 	p.log.Info("listening", "url", url, "data", p.config.Data)
 	o.Listening(url)
 	running.Go(func() { p.agent.Run(life) })
+	running.Go(func() { p.index.Run(life) })
 	running.Go(func() { p.reportModel(life) })
 
 	select {

@@ -28,6 +28,8 @@ type Config struct {
 	Ollama string
 	// Model is empty where the default for this machine applies.
 	Model string
+	// EmbeddingModel is empty where the default applies.
+	EmbeddingModel string
 	// Context and KeepAlive are zero where the provider's defaults apply.
 	Context   int
 	KeepAlive time.Duration

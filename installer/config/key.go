@@ -35,6 +35,7 @@ func keys() []key {
 		keyOf("base_path", func(c *Config) *string { return &c.BasePath }, parseBasePath),
 		keyOf("ollama", func(c *Config) *string { return &c.Ollama }, parseOllama),
 		keyOf("model", func(c *Config) *string { return &c.Model }, required("a model's name, or none")),
+		keyOf("embedding_model", func(c *Config) *string { return &c.EmbeddingModel }, required("a model's name, or none")),
 		keyOf("context", func(c *Config) *int { return &c.Context }, between(1024, 1<<20)),
 		keyOf("think", func(c *Config) *bool { return &c.Think }, parseBool),
 		keyOf("keep_alive", func(c *Config) *time.Duration { return &c.KeepAlive }, parseKeepAlive),

@@ -56,7 +56,31 @@ func (m *machine) prepareDemo(ctx context.Context, wanted string) (flags []strin
 	} else {
 		m.say("The model is %s.", name)
 	}
-	return []string{"--ollama", s.url, "--model", name}, s.stop
+	flags = []string{"--ollama", s.url, "--model", name}
+	if embedder := m.demoEmbedder(ctx, s); embedder != defaultEmbedder {
+		flags = append(flags, "--embedding-model", embedder)
+	}
+	return flags, s.stop
+}
+
+// defaultEmbedder repeats the provider's DefaultEmbedder, which this folder may not import.
+const defaultEmbedder = "embeddinggemma"
+
+// demoEmbedder returns the first embedding model that can be had, or none.
+func (m *machine) demoEmbedder(ctx context.Context, s *server) string {
+	for _, name := range []string{defaultEmbedder, multilingualStandIn} {
+		err := m.provide(ctx, s, name)
+		if err == nil {
+			m.say("The embedding model is %s.", name)
+			return name
+		}
+		if ctx.Err() != nil {
+			return noModel
+		}
+		m.say("Cannot get %s (%v).", name, err)
+	}
+	m.say("The demo searches by words alone, with no embedding model.")
+	return noModel
 }
 
 func (m *machine) sayNoModel(ctx context.Context, cause error, remedy string) {

@@ -87,7 +87,7 @@ func TestDemoChoosesAModel(t *testing.T) {
 			}
 			pulls := make(chan struct{}, 9)
 			address := serve(t, func(w http.ResponseWriter, r *http.Request) {
-				if r.URL.Path == "/api/pull" {
+				if body, _ := io.ReadAll(r.Body); r.URL.Path == "/api/pull" && !strings.Contains(string(body), defaultEmbedder) {
 					pulls <- struct{}{}
 				}
 				c.ollama(w, r)
@@ -99,6 +99,9 @@ func TestDemoChoosesAModel(t *testing.T) {
 			want := []string{"--ollama", address, "--model", c.model}
 			if c.model == noModel {
 				want = want[2:]
+			} else if c.model == demoStandIn && c.wanted == "" {
+				// Without the library, and with the hub shut, there is no embedding model.
+				want = append(want, "--embedding-model", noModel)
 			}
 			if !slices.Equal(flags, want) || !strings.Contains(said.String(), c.said) || (len(pulls) > 0) != c.pulls {
 				t.Errorf("got the flags %q after %d pulls, and said:\n%s", flags, len(pulls), said)

@@ -24,6 +24,12 @@ var (
 // demoStandIn is the demo's model where Gemma 4 cannot be had.
 const demoStandIn = "smollm2-1.7b"
 
+// The embedding models that stand in for EmbeddingGemma.
+const (
+	multilingualStandIn = "multilingual-minilm"
+	englishStandIn      = "e5-small-v2"
+)
+
 // standIn makes a model's file, and returns its path and how to prompt it.
 type standIn func(context.Context, *machine) (string, *api.CreateRequest, error)
 
@@ -41,7 +47,21 @@ func standIns() map[string]standIn {
 	}
 	large.tokenizer = "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"
 	small.tokenizer = large.tokenizer
+	multilingual := hubModel{
+		repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+		config:     "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+		tokenizer:  "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+		weights:    "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+	}
+	english := hubModel{
+		repository: "intfloat/e5-small-v2",
+		config:     "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f",
+		tokenizer:  "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+		weights:    "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+	}
 	return map[string]standIn{
+		multilingualStandIn:    multilingual.embedder,
+		englishStandIn:         english.embedder,
 		demoStandIn:            large.with(plainTemplate),
 		demoStandIn + "-tools": large.with(toolsTemplate),
 		"smollm2-135m":         small.with(plainTemplate),
@@ -51,7 +71,7 @@ func standIns() map[string]standIn {
 	}
 }
 
-// hubModel is a SmolLM2 model on Hugging Face, with the SHA-256 of each file.
+// hubModel is a model on Hugging Face, with the SHA-256 of each file.
 type hubModel struct {
 	repository                 string
 	config, tokenizer, weights string
@@ -59,7 +79,7 @@ type hubModel struct {
 
 func (h hubModel) with(template string) standIn {
 	return func(ctx context.Context, m *machine) (string, *api.CreateRequest, error) {
-		path, err := m.convert(ctx, h)
+		path, err := m.convert(ctx, h, "Q8_0", gguf.ConvertSmolLM)
 		return path, &api.CreateRequest{
 			Template:   template,
 			Parameters: map[string]any{"stop": []string{"<|im_start|>", "<|im_end|>"}},
@@ -67,10 +87,17 @@ func (h hubModel) with(template string) standIn {
 	}
 }
 
+func (h hubModel) embedder(ctx context.Context, m *machine) (string, *api.CreateRequest, error) {
+	path, err := m.convert(ctx, h, "F16", gguf.ConvertBERT)
+	return path, &api.CreateRequest{}, err
+}
+
+type converter func(ctx context.Context, w io.Writer, dir string, progress func(done, total int64)) error
+
 // convert returns the model as a GGUF file, and keeps only that.
-func (m *machine) convert(ctx context.Context, h hubModel) (string, error) {
+func (m *machine) convert(ctx context.Context, h hubModel, encoding string, convert converter) (string, error) {
 	name := filepath.Base(h.repository)
-	path := m.path("gguf", name+"-Q8_0.gguf")
+	path := m.path("gguf", name+"-"+encoding+".gguf")
 	if exists(path) {
 		return path, nil
 	}
@@ -85,7 +112,7 @@ func (m *machine) convert(ctx context.Context, h hubModel) (string, error) {
 	meter := m.meter()
 	defer meter.end()
 	err := writeWhole(path, func(w io.Writer) error {
-		return gguf.ConvertSmolLM(ctx, w, dir, func(done, total int64) { meter.show("converting to GGUF", done, total) })
+		return convert(ctx, w, dir, func(done, total int64) { meter.show("converting to GGUF", done, total) })
 	})
 	if err != nil {
 		return "", fmt.Errorf("convert %s: %w", name, err)

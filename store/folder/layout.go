@@ -18,6 +18,7 @@ const (
 	controlsFile = "controls.yaml"
 	formsFile    = "forms.yaml"
 	toolsFile    = "tools.yaml"
+	filesFile    = "files.yaml"
 	knowledgeDir = "knowledge"
 	plansDir     = "plans"
 	filesDir     = "files"
@@ -25,7 +26,7 @@ const (
 )
 
 func topLevelNames() []string {
-	return []string{domainFile, viewsFile, zonesFile, controlsFile, formsFile, toolsFile, knowledgeDir, plansDir, filesDir, casesDir}
+	return []string{domainFile, viewsFile, zonesFile, controlsFile, formsFile, toolsFile, knowledgeDir, plansDir, filesFile, filesDir, casesDir}
 }
 
 // dropping reports whether an editor, a file manager or version control left the file.
@@ -91,7 +92,10 @@ func (r *reader) strayAtTop(name string) {
 	}
 	nearest, near := catalog.Nearest(stem(name), stems)
 	meant := known[slices.Index(stems, nearest)]
-	if near && looksLikeContent(name) && strings.HasPrefix(stem(name), nearest[:1]) && meant != filesDir && meant != casesDir {
+	if meant == filesFile && path.Ext(name) == "" {
+		meant = filesDir
+	}
+	if near && looksLikeContent(name) && strings.HasPrefix(stem(name), nearest[:1]) && meant != casesDir {
 		remedy := "rename it to " + meant
 		if path.Ext(meant) == "" && path.Ext(name) != "" {
 			remedy = "give each entry a file of its own in " + meant + "/"

@@ -75,6 +75,7 @@ type reader struct {
 	// reported paths and unread kinds have their error. What follows from it is not told again.
 	reported map[catalog.Path]bool
 	unread   map[string]bool
+	tooDeep  bool
 }
 
 func (r *reader) errorf(at place, format string, args ...any) {
@@ -102,6 +103,7 @@ func (r *reader) folder() {
 	for _, name := range names {
 		r.topLevel(name)
 	}
+	r.files(names)
 	r.expandVariables()
 	if r.size <= MaxFolder {
 		r.validate()
@@ -133,11 +135,7 @@ func (r *reader) topLevel(name string) {
 			r.yamlFile(files[id], catalog.Path(catalog.KindPlan).Index(i), &plan)
 			r.c.Plans = append(r.c.Plans, plan)
 		}
-	case filesDir:
-		if files, _ := r.list(filesDir); len(files) > 0 {
-			r.warnf(place{filesDir, 1}, "this version does not index files/, so answers do not draw on it; put what they need into knowledge/ as Markdown")
-		}
-	case casesDir:
+	case filesFile, filesDir, casesDir:
 	default:
 		r.strayAtTop(name)
 	}

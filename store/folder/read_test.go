@@ -234,7 +234,7 @@ func TestAllErrorsAtOnce(t *testing.T) {
 	for _, f := range findings {
 		got = append(got, fmt.Sprint(f.File, ":", f.Line))
 	}
-	want := "controls.yaml:1 controls.yaml:2 controls.yaml:5 domain.yaml:3 files:1 knowledge/a:1 knowledge/k.md:3 views.yaml:1"
+	want := "controls.yaml:1 controls.yaml:2 controls.yaml:5 domain.yaml:3 knowledge/a:1 knowledge/k.md:3 views.yaml:1"
 	if strings.Join(got, " ") != want {
 		t.Errorf("want %s, got:\n%s", want, findings)
 	}

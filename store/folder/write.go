@@ -3,8 +3,10 @@ package folder
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -17,8 +19,8 @@ import (
 
 // Write makes dir a content folder that is equal to c. dir must be new, empty, or hold
 // the same domain already. In that case the files that Read would read are replaced
-// or removed, and no others are touched.
-func Write(dir string, c *catalog.Catalog) error {
+// or removed, and no others are touched. fetch copies the bytes of one of c.Files.
+func Write(dir string, c *catalog.Catalog, fetch func(*catalog.File, io.Writer) error) error {
 	if err := c.Validate().Err(); err != nil {
 		return err
 	}
@@ -26,7 +28,7 @@ func Write(dir string, c *catalog.Catalog) error {
 	if err != nil {
 		return fmt.Errorf("rendering domain %s: %w", c.Domain.ID, err)
 	}
-	err = writeFiles(dir, c.Domain.ID, files)
+	err = writeFiles(dir, c.Domain.ID, sourcesOf(files, c.Files, fetch))
 	if err != nil && fault.KindOf(err) == fault.Internal {
 		return fault.New(fault.Unavailable, "The export to %s failed: %v. Give a folder that this account can write to.", dir, err)
 	}
@@ -67,6 +69,7 @@ func render(c *catalog.Catalog) (map[string][]byte, error) {
 	add(controlsFile, c.Controls)
 	add(formsFile, c.Forms)
 	add(toolsFile, c.Tools)
+	add(filesFile, withSettings(c.Files))
 	for _, p := range c.Plans {
 		add(path.Join(plansDir, p.ID+".yaml"), p)
 	}
@@ -82,7 +85,54 @@ func render(c *catalog.Catalog) (map[string][]byte, error) {
 	return files, failed
 }
 
-func writeFiles(dir, domain string, files map[string][]byte) error {
+// source is what a file is to hold.
+type source struct {
+	size   int64
+	digest string
+	copy   func(io.Writer) error
+}
+
+func sourcesOf(rendered map[string][]byte, files []catalog.File, fetch func(*catalog.File, io.Writer) error) map[string]source {
+	sources := map[string]source{}
+	for file, data := range rendered {
+		sources[file] = source{int64(len(data)), fmt.Sprintf("%x", sha256.Sum256(data)), func(w io.Writer) error {
+			_, err := w.Write(data)
+			return err
+		}}
+	}
+	for _, f := range files {
+		sources[path.Join(filesDir, f.Name)] = source{f.Size, f.Digest, func(w io.Writer) error { return fetch(&f, w) }}
+	}
+	return sources
+}
+
+func (s source) isAt(root *os.Root, file string) bool {
+	if info, err := root.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() != s.size {
+		return false
+	}
+	digest, err := digestOf(root.FS().Open(file))
+	return err == nil && digest == s.digest
+}
+
+func (s source) writeTo(root *os.Root, file, name string) error {
+	if err := root.MkdirAll(path.Dir(file), 0o750); err != nil {
+		return err
+	}
+	f, err := root.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+	if err != nil {
+		return err
+	}
+	sum := sha256.New()
+	if err := errors.Join(s.copy(io.MultiWriter(f, sum)), f.Close()); err != nil {
+		return err
+	}
+	if fmt.Sprintf("%x", sum.Sum(nil)) != s.digest {
+		return fault.New(fault.Conflict, "Nothing was exported, since %s was replaced meanwhile or is damaged in the database. Export again, or apply the original.", name)
+	}
+	return nil
+}
+
+func writeFiles(dir, domain string, files map[string]source) error {
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return err
 	}
@@ -97,7 +147,9 @@ func writeFiles(dir, domain string, files map[string][]byte) error {
 		return err
 	}
 	// Everything is written aside first, so that a full disk changes nothing.
-	aside := func(file string) string { return path.Join(path.Dir(file), "."+path.Base(file)+".tmp") }
+	aside := func(file string) string {
+		return path.Join(path.Dir(file), fmt.Sprintf(".%.8x.tmp", sha256.Sum256([]byte(file))))
+	}
 	var changed []string
 	defer func() {
 		for _, file := range changed {
@@ -105,17 +157,17 @@ func writeFiles(dir, domain string, files map[string][]byte) error {
 		}
 	}()
 	for _, file := range slices.Sorted(maps.Keys(files)) {
-		if old, err := root.ReadFile(file); err == nil && bytes.Equal(old, files[file]) && slices.Contains(owned, file) {
+		if slices.Contains(owned, file) && files[file].isAt(root, file) {
 			continue
 		}
 		changed = append(changed, file)
-		if err := errors.Join(root.MkdirAll(path.Dir(file), 0o750), root.WriteFile(aside(file), files[file], 0o644)); err != nil {
+		if err := files[file].writeTo(root, aside(file), file); err != nil {
 			return err
 		}
 	}
 	// Removal comes first, since a file system may take Fees.md and fees.md for one file.
 	for _, file := range owned {
-		if files[file] == nil {
+		if _, stays := files[file]; !stays {
 			if err := root.Remove(file); err != nil {
 				return err
 			}
@@ -151,8 +203,10 @@ func ownedFiles(fsys fs.FS, dir, domain string) (owned []string, err error) {
 	}
 	for _, name := range names {
 		switch name {
-		case domainFile, viewsFile, zonesFile, controlsFile, formsFile, toolsFile:
+		case domainFile, viewsFile, zonesFile, controlsFile, formsFile, toolsFile, filesFile:
 			owned = append(owned, name)
+		case filesDir:
+			owned = append(owned, r.walk(name, nil)...)
 		case knowledgeDir:
 			owned = append(owned, r.filesIn(name, ".md")...)
 		case plansDir:

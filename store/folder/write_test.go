@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 func mustWrite(t fataler, dir string, c *catalog.Catalog) files {
-	if err := Write(dir, c); err != nil {
+	if err := Write(dir, c, nil); err != nil {
 		t.Fatal(err)
 	}
 	return snapshot(t, dir)
@@ -151,16 +151,17 @@ func TestExportRefusesAnUnrelatedFolder(t *testing.T) {
 		{"domain.yaml": "intents: [greet]"},
 	} {
 		dir := fill(t, all)
-		if err := Write(dir, c); fault.KindOf(err) != fault.Conflict || !maps.Equal(snapshot(t, dir), all) {
+		if err := Write(dir, c, nil); fault.KindOf(err) != fault.Conflict || !maps.Equal(snapshot(t, dir), all) {
 			t.Errorf("%v: error %v, and it now holds %v", all, err, snapshot(t, dir))
 		}
 	}
 }
 
 func TestExportRemovesOnlyWhatItOwns(t *testing.T) {
-	foreign := files{"README.md": "x", ".git/HEAD": "x", "files/manual.pdf": "x", "cases/a.yaml": "x", "knowledge/chart.png": "x", "knowledge/old/a.md": "x"}
+	foreign := files{"README.md": "x", ".git/HEAD": "x", "files/.keep": "x", "cases/a.yaml": "x", "knowledge/chart.png": "x", "knowledge/old/a.md": "x"}
 	all := snapshot(t, "testdata/tracker")
 	maps.Copy(all, foreign)
+	all["files/old/manual.pdf"], all["files.yaml"] = "x", "- {name: old/manual.pdf, draft: true}"
 	got := mustWrite(t, fill(t, all), &catalog.Catalog{Domain: catalog.Domain{ID: "tracker"}})
 	foreign["domain.yaml"] = "id: tracker\napp: tracker\nlocales: [en]\nidentity: anonymous\n"
 	if !maps.Equal(got, foreign) {

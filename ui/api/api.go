@@ -46,13 +46,18 @@ func New(o Options) http.Handler {
 	h := handlers(o)
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]reply.Handler{
-		"GET /api/v1/status":                   h.status,
-		"GET /api/v1/domains":                  h.domains,
-		"GET /api/v1/domains/{domain}":         h.export,
-		"PUT /api/v1/domains/{domain}":         h.apply,
-		"POST /api/v1/domains/{domain}/ask":    h.ask,
-		"POST /api/v1/domains/{domain}/search": h.search,
-		"/":                                    unknown,
+		"GET /api/v1/status":                    h.status,
+		"GET /api/v1/domains":                   h.domains,
+		"GET /api/v1/domains/{domain}":          h.export,
+		"PUT /api/v1/domains/{domain}":          h.apply,
+		"POST /api/v1/domains/{domain}/ask":     h.ask,
+		"POST /api/v1/domains/{domain}/search":  h.search,
+		"GET /api/v1/domains/{domain}/files":    h.files,
+		"GET /api/v1/domains/{domain}/file":     h.getFile,
+		"POST /api/v1/domains/{domain}/vectors": h.embed,
+		"POST /api/v1/files/missing":            h.missingFiles,
+		"PUT /api/v1/files/{digest}":            h.putFile,
+		"/":                                     unknown,
 	} {
 		mux.Handle(pattern, reply.Wrap(o.Log, h.frank(handle)))
 	}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	"lotse/store"
 	"lotse/store/catalog"
@@ -72,44 +73,86 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any) 
 			return result, err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, "http://lotse/api/v1/"+path, bytes.NewReader(data))
+	answer, err := c.send(ctx, method, path, "application/json", bytes.NewReader(data))
 	if err != nil {
 		return result, err
 	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := c.transport.RoundTrip(request)
-	if err != nil {
-		return result, fmt.Errorf("the service did not answer (%w); look at its log, and try again", err)
-	}
-	defer response.Body.Close()
-
-	var failure reply.Failure
-	into := any(&result)
-	if response.StatusCode != http.StatusOK {
-		into = &failure
-	}
-	if err := json.NewDecoder(response.Body).Decode(into); err != nil {
-		return result, fmt.Errorf("the service's reply (%s) cannot be read: %w; if Lotse was upgraded, restart the service", response.Status, err)
-	}
-	if response.StatusCode != http.StatusOK {
-		return result, &fault.Error{Kind: failure.Code, Message: failure.Message}
+	defer answer.Close()
+	if err := json.NewDecoder(answer).Decode(&result); err != nil {
+		return result, unreadable(http.StatusText(http.StatusOK), err)
 	}
 	return result, nil
 }
 
+// send returns the body of a reply that is no refusal.
+func (c *Client) send(ctx context.Context, method, path, contentType string, body io.Reader) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, method, "http://lotse/api/v1/"+path, body)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", contentType)
+	response, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return nil, fmt.Errorf("the service did not answer (%w); look at its log, and try again", err)
+	}
+	if response.StatusCode == http.StatusOK {
+		return response.Body, nil
+	}
+	defer response.Body.Close()
+	var failure reply.Failure
+	if err := json.NewDecoder(response.Body).Decode(&failure); err != nil {
+		return nil, unreadable(response.Status, err)
+	}
+	if failure.Code == fault.Internal && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return nil, &fault.Error{Kind: failure.Code, Message: failure.Message}
+}
+
+func unreadable(status string, err error) error {
+	return fmt.Errorf("the service's reply (%s) cannot be read: %w; if Lotse was upgraded, restart the service", status, err)
+}
+
+// direct passes a reply on as it is written, since it may be a large file.
 type direct struct{ handler http.Handler }
 
 func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
-	w := &recorder{header: http.Header{}, status: http.StatusOK}
-	d.handler.ServeHTTP(w, r)
-	return &http.Response{StatusCode: w.status, Status: http.StatusText(w.status), Header: w.header, Body: io.NopCloser(&w.Buffer)}, nil
+	from, to := io.Pipe()
+	w := &piped{to: to, header: http.Header{}, status: make(chan int, 1)}
+	body := pipedBody{from, make(chan struct{})}
+	go func() {
+		defer close(body.handled)
+		defer to.Close()
+		defer w.WriteHeader(http.StatusOK)
+		d.handler.ServeHTTP(w, r)
+	}()
+	status := <-w.status
+	return &http.Response{StatusCode: status, Status: http.StatusText(status), Body: body}, nil
 }
 
-type recorder struct {
-	bytes.Buffer
+type piped struct {
+	to     *io.PipeWriter
 	header http.Header
-	status int
+	status chan int
+	begun  sync.Once
 }
 
-func (r *recorder) Header() http.Header    { return r.header }
-func (r *recorder) WriteHeader(status int) { r.status = status }
+func (p *piped) Header() http.Header    { return p.header }
+func (p *piped) WriteHeader(status int) { p.begun.Do(func() { p.status <- status }) }
+
+func (p *piped) Write(data []byte) (int, error) {
+	p.WriteHeader(http.StatusOK)
+	return p.to.Write(data)
+}
+
+type pipedBody struct {
+	*io.PipeReader
+	handled chan struct{}
+}
+
+// Close waits for the handler to return.
+func (b pipedBody) Close() error {
+	err := b.PipeReader.Close()
+	<-b.handled
+	return err
+}

@@ -3,9 +3,7 @@ package api
 import (
 	"net/http"
 
-	"lotse/search"
 	"lotse/store"
-	"lotse/store/account"
 	"lotse/store/catalog"
 	"lotse/store/fault"
 	"lotse/ui/reply"
@@ -43,24 +41,12 @@ func (h handlers) apply(w http.ResponseWriter, r *http.Request) error {
 	if request.Catalog.Domain.ID != id {
 		return fault.New(fault.Invalid, "The address names the domain %q and the body %q. Make them agree.", id, request.Catalog.Domain.ID)
 	}
-	changes, err := h.Store.Apply(h.Principal, &request.Catalog, store.ApplyOptions{DryRun: request.DryRun, Force: request.Force})
+	changes, err := h.Index.Apply(r.Context(), h.Principal, &request.Catalog, store.ApplyOptions{DryRun: request.DryRun, Force: request.Force})
 	if err != nil {
 		return err
 	}
 	if !request.DryRun {
 		h.Log.Info("domain applied", "domain", id, "actor", h.Principal.Owner())
-		if err := index(h.Store, h.Index, h.Principal, id); err != nil {
-			return fault.New(fault.Unavailable, "The domain is stored, but cannot be searched yet (%v). Check the disk, and apply again.", err)
-		}
 	}
 	return reply.JSON(w, changes)
-}
-
-// index takes the catalog from the store, since only that one has its revision.
-func index(s *store.Store, x *search.Index, p account.Principal, domain string) error {
-	c, err := s.Catalog(p, domain)
-	if err != nil {
-		return err
-	}
-	return x.Sync(c)
 }

@@ -44,12 +44,14 @@ type SearchReply struct {
 
 // Hit is a passage.
 type Hit struct {
-	// Source is the Knowledge id.
+	// Source is the Knowledge id, or the file's name.
 	Source  string `json:"source"`
 	Title   string `json:"title"`
 	Section string `json:"section,omitempty"`
 	Text    string `json:"text"`
 	Locale  string `json:"locale,omitempty"`
+	File    bool   `json:"file,omitempty"`
+	Page    int    `json:"page,omitempty"`
 }
 
 func (h handlers) request(r *http.Request, locale string) agent.Request {
@@ -133,7 +135,7 @@ func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	for _, p := range passages {
-		found.Hits = append(found.Hits, Hit{Source: p.Source, Title: p.Title, Section: p.Section, Text: p.Text, Locale: p.Locale})
+		found.Hits = append(found.Hits, Hit{Source: p.Source, Title: p.Title, Section: p.Section, Text: p.Text, Locale: p.Locale, File: p.File, Page: p.Page})
 	}
 	return reply.JSON(w, found)
 }

@@ -40,7 +40,8 @@ type grammar struct {
 	Lint    lintCommand    `cmd:"" help:"Check a content folder."`
 	Extract extractCommand `cmd:"" help:"Print a file's text as Lotse reads it."`
 	Ask     askCommand     `cmd:"" help:"Ask one question, with no page."`
-	Search  searchCommand  `cmd:"" help:"Search a domain's Knowledge."`
+	Search  searchCommand  `cmd:"" help:"Search a domain's Knowledge and files."`
+	Files   filesCommand   `cmd:"" help:"Show the state of a domain's files."`
 	Model   modelCommand   `cmd:"" help:"Manage the models of the Ollama server."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }

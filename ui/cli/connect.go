@@ -34,7 +34,7 @@ type access struct {
 func (in *invocation) withAPI(ctx context.Context, needs access, use func(client *api.Client, service bool) error) error {
 	c := in.config
 	if !needs.model {
-		c.Model = config.NoModel
+		c.Model, c.EmbeddingModel = config.NoModel, ui.EmbedderName(c)
 	}
 	if c.Data != "" && !needs.creates && store.Absent(c.Data) {
 		if !needs.previews {

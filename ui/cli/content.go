@@ -4,42 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
 	"lotse/agent/lint"
+	"lotse/store/catalog"
 	"lotse/store/folder"
 	"lotse/ui/api"
 )
-
-type applyCommand struct {
-	DryRun bool   `help:"Show the changes, and make none."`
-	Force  bool   `help:"Overwrite edits that were made outside the folder."`
-	Folder string `arg:"" help:"The content folder."`
-}
-
-// Run reads the folder here and not in the service, so that paths, rights and
-// variables are those of whoever typed the command.
-func (c applyCommand) Run(ctx context.Context, in *invocation) error {
-	if err := checkFolder(c.Folder); err != nil {
-		return err
-	}
-	content, findings := folder.Read(os.DirFS(c.Folder), os.LookupEnv)
-	if errs := printFindings(in.notes, c.Folder, findings); errs > 0 {
-		return fmt.Errorf("nothing was changed; fix the %s above, and apply again", count(errs, "error"))
-	}
-	return in.withAPI(ctx, access{creates: !in.config.DryRun, previews: in.config.DryRun}, func(client *api.Client, _ bool) error {
-		changes, err := client.Apply(ctx, api.ApplyRequest{Catalog: *content, DryRun: in.config.DryRun, Force: in.config.Force})
-		if err != nil {
-			return err
-		}
-		in.out.printf("%s\n", changes)
-		if in.config.DryRun {
-			in.out.printf("This was a dry run: nothing was changed.\n")
-		}
-		return nil
-	})
-}
 
 type exportCommand struct {
 	Domain string `arg:"" help:"The domain's id."`
@@ -53,7 +26,7 @@ func (c exportCommand) Run(ctx context.Context, in *invocation) error {
 	return in.withAPI(ctx, access{}, func(client *api.Client, _ bool) error {
 		content, err := client.Catalog(ctx, c.Domain)
 		if err == nil {
-			err = folder.Write(c.Folder, content)
+			err = folder.Write(c.Folder, content, func(f *catalog.File, w io.Writer) error { return client.Download(ctx, c.Domain, f.Name, w) })
 		}
 		if err == nil {
 			in.out.printf("%s: exported to %s\n", c.Domain, c.Folder)

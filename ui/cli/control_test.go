@@ -33,7 +33,7 @@ func TestAPIOnTheControlSocket(t *testing.T) {
 		{"GET", "domains/nope", "", 404, "town"},
 		{"DELETE", "domains/town", "", 404, "no DELETE"},
 		{"PUT", "domains/town", `{"catalog":{"domain":{"id":"other"}}}`, 400, "agree"},
-		{"PUT", "domains/town", `{"catalog":{"domain":{"id":"town"},"files":[]}}`, 400, "unknown field"},
+		{"PUT", "domains/town", `{"catalog":{"domain":{"id":"town"},"films":[]}}`, 400, "unknown field"},
 		{"POST", "domains/town/search", `{"query":"dog","limit":0}`, 400, "1 to 100"},
 		{"POST", "domains/town/ask", `{"question":"` + strings.Repeat("a", 1<<20) + `"}`, 413, "1 MiB"},
 		{"POST", "domains/town/search", `{"query":"dog","limit":1}`, 200, `"source":"dogs"`},

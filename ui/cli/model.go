@@ -30,17 +30,29 @@ func (in *invocation) models() (*ollama.Models, error) {
 }
 
 type pullCommand struct {
-	Name string `arg:"" optional:"" help:"The model (default: the one that serve would use)."`
+	Name string `arg:"" optional:"" help:"The model (default: the model and the embedding model that serve would use)."`
 }
 
 func (c pullCommand) Run(ctx context.Context, in *invocation) error {
-	name := cmp.Or(c.Name, ui.ModelName(in.config))
-	if name == config.NoModel {
-		return wrongCall{errors.New("the model is set to none; name the one to pull")}
+	pull := func(name string) error {
+		return in.install(ctx, name, "Pulling", func(m *ollama.Models, report func(ollama.Progress)) error {
+			return m.Pull(ctx, name, report)
+		})
 	}
-	return in.install(name, "Pulling", func(m *ollama.Models, report func(ollama.Progress)) error {
-		return m.Pull(ctx, name, report)
-	})
+	name, embedder := cmp.Or(c.Name, ui.ModelName(in.config)), ui.EmbedderName(in.config)
+	switch {
+	case name == config.NoModel && embedder == config.NoModel:
+		return wrongCall{errors.New("the model is set to none; name the one to pull")}
+	case name == config.NoModel:
+		return pull(embedder)
+	}
+	if err := pull(name); err != nil || c.Name != "" || embedder == config.NoModel {
+		return err
+	}
+	if err := pull(embedder); err != nil {
+		in.notes.printf("Search will go by words alone, without the embedding model: %v\n", err)
+	}
+	return ctx.Err()
 }
 
 type importCommand struct {
@@ -63,7 +75,7 @@ func (c importCommand) Run(ctx context.Context, in *invocation) error {
 	if !isFile(c.File) && isFile(c.Name) {
 		c.Name, c.File = c.File, c.Name
 	}
-	return in.install(c.Name, "Importing", func(m *ollama.Models, report func(ollama.Progress)) error {
+	return in.install(ctx, c.Name, "Importing", func(m *ollama.Models, report func(ollama.Progress)) error {
 		return m.Import(ctx, c.Name, c.File, options, report)
 	})
 }
@@ -73,7 +85,7 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func (in *invocation) install(name, verb string, do func(*ollama.Models, func(ollama.Progress)) error) error {
+func (in *invocation) install(ctx context.Context, name, verb string, do func(*ollama.Models, func(ollama.Progress)) error) error {
 	models, err := in.models()
 	if err != nil {
 		return err
@@ -82,7 +94,13 @@ func (in *invocation) install(name, verb string, do func(*ollama.Models, func(ol
 	bar := progress{out: in.notes}
 	err = do(models, bar.report)
 	bar.finish()
-	if err == nil {
+	switch {
+	case err != nil:
+	case name == ui.EmbedderName(in.config):
+		in.out.printf("%s is installed, and search will use it.\n", name)
+	case models.Embeds(ctx, name):
+		in.out.printf("%s is installed. Use it with --embedding-model %[1]s.\n", name)
+	default:
 		in.out.printf("%s is installed. Use it with --model %[1]s.\n", name)
 	}
 	return err

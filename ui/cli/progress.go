@@ -10,10 +10,12 @@ import (
 	"lotse/agent/llm/ollama"
 )
 
-// progress shows a download. On a terminal each step redraws its line; in a log
+// progress shows a download, or other long work. On a terminal each step redraws its line; in a log
 // it gets a line for every tenth.
 type progress struct {
-	out    *terminal
+	out *terminal
+	// counts is set where the steps are not bytes.
+	counts bool
 	status string
 	line   string
 	tenth  int64
@@ -26,7 +28,7 @@ func (p *progress) report(step ollama.Progress) {
 	if step.Total > 0 {
 		done := min(max(step.Done, 0), step.Total)
 		percent = done * 100 / step.Total
-		line += fmt.Sprintf(" %3d%%  %s of %s", percent, humanize.Bytes(uint64(done)), humanize.Bytes(uint64(step.Total)))
+		line += fmt.Sprintf(" %3d%%  %s of %s", percent, p.amount(done), p.amount(step.Total))
 	}
 	fresh := step.Status != p.status
 	if fresh {
@@ -41,6 +43,13 @@ func (p *progress) report(step ollama.Progress) {
 		p.out.printf("%s\n", line)
 	}
 	p.status, p.tenth = step.Status, percent/10
+}
+
+func (p *progress) amount(n int64) string {
+	if p.counts {
+		return humanize.Comma(n)
+	}
+	return humanize.Bytes(uint64(n))
 }
 
 func (p *progress) finish() {

@@ -20,9 +20,10 @@ import (
 const maxLine = 64 << 10
 
 type searchCommand struct {
-	Flags domainFlags `embed:""`
-	Limit string      `placeholder:"N" help:"Hits for each query (default: 5)."`
-	Query []string    `arg:"" optional:"" help:"What to look for. With none, a query a line is read from standard input."`
+	Flags    domainFlags   `embed:""`
+	Embedder embedderFlags `embed:""`
+	Limit    string        `placeholder:"N" help:"Hits for each query (default: 5)."`
+	Query    []string      `arg:"" optional:"" help:"What to look for. With none, a query a line is read from standard input."`
 }
 
 func (c searchCommand) Run(ctx context.Context, in *invocation) error {
@@ -105,6 +106,13 @@ func awaitLine(ctx context.Context, r *bufio.Reader) (string, error) {
 	}
 }
 
+func sourceOf(hit api.Hit) string {
+	if hit.Page > 0 {
+		return fmt.Sprintf("%s, page %d", hit.Source, hit.Page)
+	}
+	return hit.Source
+}
+
 func (in *invocation) printHits(found api.SearchReply, withQuery bool) error {
 	if in.config.JSON {
 		return in.out.printJSON(found)
@@ -116,7 +124,7 @@ func (in *invocation) printHits(found api.SearchReply, withQuery bool) error {
 		in.out.printf("No passage matches.\n\n")
 	}
 	for i, hit := range found.Hits {
-		in.out.printf("%d. %s [%s]\n   %s\n\n", i+1, heading(hit.Title, hit.Section), hit.Source,
+		in.out.printf("%d. %s [%s]\n   %s\n\n", i+1, heading(hit.Title, hit.Section), sourceOf(hit),
 			strings.ReplaceAll(strings.TrimSpace(hit.Text), "\n", "\n   "))
 	}
 	return nil

@@ -16,12 +16,17 @@ type ollamaFlag struct {
 	Ollama string `placeholder:"URL" help:"Ollama's address (default: http://127.0.0.1:11434)."`
 }
 
+type embedderFlags struct {
+	Server         ollamaFlag `embed:""`
+	EmbeddingModel string     `placeholder:"NAME" help:"The embedding model, or none (default: embeddinggemma, if it is installed)."`
+}
+
 type modelFlags struct {
-	Server    ollamaFlag `embed:""`
-	Model     string     `placeholder:"NAME" help:"The model, or none (default: Gemma 4, sized by this machine's memory)."`
-	Context   string     `placeholder:"TOKENS" help:"The context window to ask for."`
-	Think     bool       `help:"Let the model think before it answers."`
-	KeepAlive string     `placeholder:"TIME" help:"How long Ollama keeps the model loaded, such as 8h, or forever."`
+	Embedder  embedderFlags `embed:""`
+	Model     string        `placeholder:"NAME" help:"The model, or none (default: Gemma 4, sized by this machine's memory)."`
+	Context   string        `placeholder:"TOKENS" help:"The context window to ask for."`
+	Think     bool          `help:"Let the model think before it answers."`
+	KeepAlive string        `placeholder:"TIME" help:"How long Ollama keeps the model loaded, such as 8h, or forever."`
 }
 
 type serveFlags struct {
@@ -64,6 +69,12 @@ func setUpDemo(ctx context.Context, client *api.Client) (http.Handler, error) {
 	content, findings := folder.Read(demo.Content(), func(string) (string, bool) { return "", false })
 	if content == nil {
 		return nil, fmt.Errorf("its content is broken:\n%v", findings)
+	}
+	if err := api.Digest(ctx, content, demo.Content()); err != nil {
+		return nil, err
+	}
+	if err := client.Upload(ctx, content.Files, demo.Content(), nil); err != nil {
+		return nil, err
 	}
 	if _, err := client.Apply(ctx, api.ApplyRequest{Catalog: *content}); err != nil {
 		return nil, err

@@ -67,6 +67,15 @@ func (m *Models) List(ctx context.Context) ([]Installed, error) {
 	return installed, nil
 }
 
+// Embeds reports whether an installed model is known to be an embedding model.
+func (m *Models) Embeds(ctx context.Context, name string) bool {
+	name, err := localName(name)
+	if err == nil {
+		_, err = (&Embedder{server: m.server, name: name}).inspect(ctx)
+	}
+	return err == nil
+}
+
 // Pull has the server download a model from its library. An interrupted pull
 // resumes where it stopped. Progress may be nil.
 func (m *Models) Pull(ctx context.Context, name string, progress func(Progress)) error {

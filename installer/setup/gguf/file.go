@@ -16,6 +16,7 @@ import (
 
 // The numbers that GGUF gives to types of metadata.
 const (
+	typeUint8   uint32 = 0
 	typeUint32  uint32 = 4
 	typeInt32   uint32 = 5
 	typeFloat32 uint32 = 6
@@ -37,6 +38,7 @@ type encoding uint32
 
 const (
 	f32 encoding = 0
+	f16 encoding = 1
 	// q8 is Q8_0: blocks of 32 signed bytes, each with a half-precision scale.
 	q8 encoding = 8
 
@@ -56,10 +58,14 @@ type tensor struct {
 }
 
 func (t tensor) size() int {
-	if t.encoding == q8 {
+	switch t.encoding {
+	case q8:
 		return t.rows * t.columns / q8Block * (2 + q8Block)
+	case f16:
+		return t.rows * t.columns * 2
+	default:
+		return t.rows * t.columns * 4
 	}
-	return t.rows * t.columns * 4
 }
 
 func padding(size int) int { return -size & (alignment - 1) }
@@ -107,9 +113,12 @@ func (t tensor) writeValues(w io.Writer) error {
 		if err := t.row(i, values); err != nil {
 			return err
 		}
-		if t.encoding == q8 {
+		switch t.encoding {
+		case q8:
 			encoded = appendQ8(encoded[:0], values)
-		} else {
+		case f16:
+			encoded = appendHalves(encoded[:0], values)
+		default:
 			encoded = appendFloats(encoded[:0], values)
 		}
 		if _, err := w.Write(encoded); err != nil {
@@ -137,6 +146,13 @@ func appendQ8(b []byte, values []float32) []byte {
 			scaled := float64(v * inverse)
 			b = append(b, byte(int8(scaled+math.Copysign(0.5, scaled))))
 		}
+	}
+	return b
+}
+
+func appendHalves(b []byte, values []float32) []byte {
+	for _, v := range values {
+		b = le.AppendUint16(b, float16.Fromfloat32(v).Bits())
 	}
 	return b
 }
@@ -173,6 +189,8 @@ func appendValue(b []byte, value any) []byte {
 		b, value = typed(typeFloat32), float32(v)
 	case bool:
 		b = typed(typeBool)
+	case []byte:
+		b = array(typeUint8, len(v))
 	case []int32:
 		b = array(typeInt32, len(v))
 	case []float32:

@@ -41,19 +41,24 @@ func openSafetensors(path string) (*safetensors, error) {
 
 func (s *safetensors) tensor(name string) (tensor, error) {
 	entry := s.index[name]
-	if entry.Type != "BF16" || len(entry.Shape) < 1 || len(entry.Shape) > 2 {
-		return tensor{}, fmt.Errorf("%s has no bfloat16 vector or matrix %s", s.Name(), name)
+	width := map[string]int{"BF16": 2, "F32": 4}[entry.Type]
+	if width == 0 || len(entry.Shape) < 1 || len(entry.Shape) > 2 {
+		return tensor{}, fmt.Errorf("%s has no bfloat16 or float32 vector or matrix %s", s.Name(), name)
 	}
 	t := tensor{name: name, rows: 1, columns: entry.Shape[len(entry.Shape)-1], encoding: f32}
 	if len(entry.Shape) == 2 {
 		t.rows = entry.Shape[0]
 	}
-	raw := make([]byte, 2*t.columns)
+	raw := make([]byte, width*t.columns)
 	t.row = func(row int, values []float32) error {
 		if _, err := s.ReadAt(raw, s.start+entry.Offsets[0]+int64(row)*int64(len(raw))); err != nil {
 			return err
 		}
 		for i := range values {
+			if width == 4 {
+				values[i] = math.Float32frombits(le.Uint32(raw[4*i:]))
+				continue
+			}
 			// A bfloat16 is the upper half of a float32.
 			values[i] = math.Float32frombits(uint32(le.Uint16(raw[2*i:])) << 16)
 		}

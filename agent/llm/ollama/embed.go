@@ -1,0 +1,186 @@
+package ollama
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/ollama/ollama/api"
+	"github.com/ollama/ollama/types/model"
+
+	"lotse/search"
+	"lotse/store/fault"
+)
+
+// DefaultEmbedder is the embedding model that is used if it is installed.
+const DefaultEmbedder = "embeddinggemma"
+
+const (
+	// maxEmbedded is in characters, far more than a passage has.
+	maxEmbedded = 4000
+	// minEmbedded fits any model, so a shorter text fails for another reason than its length.
+	minEmbedded = 100
+)
+
+// Embedder is a search.Embedder: one embedding model on one Ollama server. It is safe for concurrent use.
+type Embedder struct {
+	server    server
+	name      string
+	keepAlive api.Duration
+	known     atomic.Pointer[embedderTraits]
+}
+
+type embedderTraits struct {
+	digest string
+	scheme scheme
+}
+
+// scheme is how a family of models was trained to be told a query from a text. Ollama adds none of it.
+type scheme struct {
+	name, query, text string
+	// titled is for a model that takes a title in a field of its own.
+	titled bool
+}
+
+func schemeFor(name string, architecture any) scheme {
+	name = strings.ToLower(model.ParseName(name).Model)
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_.", r) })
+	switch {
+	case strings.Contains(name, "gemma") || strings.Contains(fmt.Sprint(architecture), "gemma"):
+		return scheme{name: "gemma", query: "task: search result | query: ", titled: true}
+	case slices.Contains(words, "e5"):
+		return scheme{name: "e5", query: "query: ", text: "passage: "}
+	}
+	return scheme{name: "plain"}
+}
+
+func (s scheme) wrap(t search.Text) string {
+	if s.titled {
+		return "title: " + cmp.Or(t.Title, "none") + " | text: " + t.Body
+	}
+	return s.text + strings.TrimSpace(t.Title+"\n"+t.Body)
+}
+
+// NewEmbedder takes URL, Model, KeepAlive and Client from o. It does not connect.
+func NewEmbedder(o Options) (*Embedder, error) {
+	srv, err := newServer(o.URL, o.Client)
+	if err != nil {
+		return nil, err
+	}
+	name, err := localName(o.Model)
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "%q will not do as the embedding model: it is in Ollama's cloud, or no model's name. "+
+			"Give --embedding-model a local one, such as %s, or none.", o.Model, DefaultEmbedder)
+	}
+	return &Embedder{server: srv, name: name, keepAlive: api.Duration{Duration: cmp.Or(o.KeepAlive, DefaultKeepAlive)}}, nil
+}
+
+// Identity implements search.Embedder. It costs one listing.
+func (e *Embedder) Identity(ctx context.Context) (string, error) {
+	t, err := e.inspect(ctx)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s@%.12s/%s", model.ParseName(e.name).DisplayShortest(), t.digest, t.scheme.name), nil
+}
+
+func (e *Embedder) inspect(ctx context.Context) (*embedderTraits, error) {
+	list, err := ask(ctx, e.server, e.server.client().List)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(list.Models, func(m api.ListModelResponse) bool { return sameName(m.Name, e.name) })
+	if i < 0 {
+		return nil, e.missing()
+	}
+	listed := list.Models[i]
+	if listed.RemoteHost != "" {
+		return nil, fault.New(fault.NotFound,
+			"The embedding model %s runs at %s, so texts would leave this network. Choose a local one with --embedding-model.", e.name, listed.RemoteHost)
+	}
+	if t := e.known.Load(); t != nil && t.digest == listed.Digest {
+		return t, nil
+	}
+	shown, err := ask(ctx, e.server, func(ctx context.Context) (*api.ShowResponse, error) {
+		return e.server.client().Show(ctx, &api.ShowRequest{Model: e.name + localSuffix})
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(shown.Capabilities, model.CapabilityEmbedding) {
+		return nil, fault.New(fault.NotFound, "%s is no embedding model. Choose one with --embedding-model, such as %s.", e.name, DefaultEmbedder)
+	}
+	t := &embedderTraits{listed.Digest, schemeFor(e.name, shown.ModelInfo["general.architecture"])}
+	e.known.Store(t)
+	return t, nil
+}
+
+func (e *Embedder) missing() error {
+	return fault.New(fault.NotFound, "Ollama at %s does not have the embedding model %s. Get it with `lotse model pull %[2]s`.", e.server, e.name)
+}
+
+func (e *Embedder) traits(ctx context.Context) (*embedderTraits, error) {
+	if t := e.known.Load(); t != nil {
+		return t, nil
+	}
+	return e.inspect(ctx)
+}
+
+// EmbedQuery implements search.Embedder.
+func (e *Embedder) EmbedQuery(ctx context.Context, query string) ([]float32, error) {
+	t, err := e.traits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	vectors, err := e.embed(ctx, []string{t.scheme.query + query}, maxEmbedded)
+	if err != nil {
+		return nil, err
+	}
+	return vectors[0], nil
+}
+
+// EmbedTexts implements search.Embedder.
+func (e *Embedder) EmbedTexts(ctx context.Context, texts []search.Text) ([][]float32, error) {
+	t, err := e.traits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	inputs := make([]string, len(texts))
+	for i, text := range texts {
+		inputs[i] = t.scheme.wrap(text)
+	}
+	return e.embed(ctx, inputs, maxEmbedded)
+}
+
+// embed cuts each input to most characters. Some versions of Ollama refuse a whole
+// batch for one input that is too long, though asked to truncate; that one is found and halved.
+func (e *Embedder) embed(ctx context.Context, inputs []string, most int) ([][]float32, error) {
+	for i := range inputs {
+		inputs[i] = fmt.Sprintf("%.*s", most, inputs[i])
+	}
+	reply, err := e.server.client().Embed(ctx, &api.EmbedRequest{Model: e.name + localSuffix, Input: inputs, KeepAlive: &e.keepAlive, Truncate: new(true)})
+	refused := statusOf(err) == http.StatusBadRequest
+	switch {
+	case refused && len(inputs) > 1:
+		first, err := e.embed(ctx, inputs[:len(inputs)/2], most)
+		if err != nil {
+			return nil, err
+		}
+		second, err := e.embed(ctx, inputs[len(inputs)/2:], most)
+		return append(first, second...), err
+	case refused && utf8.RuneCountInString(inputs[0]) > minEmbedded:
+		return e.embed(ctx, inputs, utf8.RuneCountInString(inputs[0])/2)
+	case statusOf(err) == http.StatusNotFound:
+		return nil, e.missing()
+	case err != nil:
+		return nil, e.server.explain(ctx, err)
+	case len(reply.Embeddings) != len(inputs) || slices.ContainsFunc(reply.Embeddings, func(v []float32) bool { return len(v) == 0 }):
+		return nil, fault.New(fault.Unavailable, "Ollama at %s did not give a vector for each text. Check that %s is an embedding model.", e.server, e.name)
+	}
+	return reply.Embeddings, nil
+}

@@ -1,0 +1,98 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"lotse/store/account"
+	"lotse/store/catalog"
+)
+
+// uploadLife is how long bytes wait for the apply that they were sent for.
+const uploadLife = 24 * time.Hour
+
+// SweepFiles removes the bytes and passages that no domain and no pending apply names.
+func (s *Store) SweepFiles(actor account.Principal) error {
+	return s.write(actor, actionIngest, s.sweepFiles)
+}
+
+func (s *Store) sweepFiles(w writer) error {
+	files := bucket(w.Tx, bucketFiles)
+	records := nested(files, filesRecords)
+	named, err := namedFiles(w.Tx)
+	if err != nil {
+		return err
+	}
+	uploads := map[string]bool{}
+	err = errors.Join(
+		prune(nested(files, filesReadings), func(name string) bool { return named[name] }),
+		prune(nested(files, filesPassages), func(name string) bool { return named[name] }),
+		prune(records, func(digest string) bool {
+			var record fileRecord
+			_, err := get(records, []byte(digest), &record)
+			keep := err == nil && (named[digest] || w.stamp.Time.Sub(record.Unclaimed) < uploadLife)
+			uploads[string(numberKey(record.Upload))] = keep
+			return keep
+		}))
+	// An upload under way has no record yet, and so looks like a broken one.
+	idle := s.uploading.TryLock()
+	if idle {
+		defer s.uploading.Unlock()
+	}
+	return errors.Join(err, prune(nested(files, filesPieces), func(upload string) bool {
+		keep, recorded := uploads[upload]
+		return keep || (!recorded && !idle)
+	}))
+}
+
+// namedFiles returns the digests and the readings that are in use.
+func namedFiles(tx *bolt.Tx) (map[string]bool, error) {
+	all, err := pendingApplies(tx)
+	if err != nil {
+		return nil, err
+	}
+	var files []catalog.File
+	for _, p := range all {
+		files = append(files, p.Catalog.Files...)
+	}
+	err = bucket(tx, bucketDomains).ForEach(func(domain, _ []byte) error {
+		prefix, entities := entityKey(string(domain), catalog.KindFile+"/"), bucket(tx, bucketEntities).Cursor()
+		for key, data := entities.Seek(prefix); bytes.HasPrefix(key, prefix); key, data = entities.Next() {
+			var record entityRecord
+			if err := errors.Join(decode(data, &record), appendDecoded(&files, record.Data)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	named := map[string]bool{}
+	for _, f := range files {
+		named[f.Digest], named[f.Reading()] = true, true
+	}
+	return named, err
+}
+
+// prune removes the records and buckets of b that are not kept. b may be nil.
+func prune(b *bolt.Bucket, keep func(key string) bool) error {
+	if b == nil {
+		return nil
+	}
+	var gone [][]byte
+	err := b.ForEach(func(key, _ []byte) error {
+		if !keep(string(key)) {
+			gone = append(gone, bytes.Clone(key))
+		}
+		return nil
+	})
+	for _, key := range gone {
+		if b.Bucket(key) != nil {
+			err = errors.Join(err, b.DeleteBucket(key))
+		} else {
+			err = errors.Join(err, b.Delete(key))
+		}
+	}
+	return err
+}

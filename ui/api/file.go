@@ -1,0 +1,73 @@
+package api
+
+import (
+	"errors"
+	"net/http"
+	"time"
+
+	"lotse/search/extract"
+	"lotse/store/fault"
+	"lotse/ui/reply"
+)
+
+// missingFiles answers a list of digests with those that are still to be sent.
+func (h handlers) missingFiles(w http.ResponseWriter, r *http.Request) error {
+	var digests []string
+	if err := decode(w, r, maxRequest, &digests); err != nil {
+		return err
+	}
+	missing, err := h.Store.MissingFiles(h.Principal, digests)
+	if err != nil {
+		return err
+	}
+	return reply.JSON(w, append([]string{}, missing...))
+}
+
+func (h handlers) putFile(w http.ResponseWriter, r *http.Request) error {
+	err := h.Store.PutFile(h.Principal, r.PathValue("digest"), http.MaxBytesReader(w, r.Body, extract.MaxBytes))
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return fault.New(fault.TooLarge, "The file is over the limit of %d MB. Split it.", extract.MaxBytes/1_000_000)
+	}
+	if err != nil {
+		return err
+	}
+	return reply.JSON(w, struct{}{})
+}
+
+func (h handlers) getFile(w http.ResponseWriter, r *http.Request) error {
+	c, err := h.Store.Catalog(h.Principal, r.PathValue("domain"))
+	if err != nil {
+		return err
+	}
+	f := c.File(r.URL.Query().Get("name"))
+	if f == nil {
+		return fault.New(fault.NotFound, "The domain has no file %.110q. `lotse files` lists those it has.", r.URL.Query().Get("name"))
+	}
+	content, err := h.Store.OpenFile(f)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	http.ServeContent(w, r, "", time.Time{}, content)
+	return nil
+}
+
+// files loads the domain first if asked to, since only a loaded one has its vectors counted.
+func (h handlers) files(w http.ResponseWriter, r *http.Request) error {
+	if r.URL.Query().Has("load") {
+		// The state of a domain that does not load is worth seeing all the more.
+		_ = h.Index.Load(r.Context(), r.PathValue("domain"))
+	}
+	status, err := h.Index.Status(h.Principal, r.PathValue("domain"))
+	if err != nil {
+		return err
+	}
+	return reply.JSON(w, status)
+}
+
+func (h handlers) embed(w http.ResponseWriter, r *http.Request) error {
+	if err := h.Index.Embed(r.Context(), r.PathValue("domain")); err != nil {
+		return err
+	}
+	return reply.JSON(w, struct{}{})
+}
