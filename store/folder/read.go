@@ -20,16 +20,17 @@ import (
 // if any finding is an error. env looks up the variables in origins and Tool URLs.
 func Read(fsys fs.FS, env func(string) (string, bool)) (*catalog.Catalog, Findings) {
 	c, _, findings := ReadWithPlaces(fsys, env)
+	if findings.HasErrors() {
+		return nil, findings
+	}
 	return c, findings
 }
 
 // ReadWithPlaces is Read for a caller that has findings of its own to add.
+// Its catalog is as much as could be read, also with errors.
 func ReadWithPlaces(fsys fs.FS, env func(string) (string, bool)) (*catalog.Catalog, Places, Findings) {
 	r := &reader{fsys: fsys, env: env, places: Places{}, reported: map[catalog.Path]bool{}, unread: map[string]bool{}}
 	r.folder()
-	if r.findings.HasErrors() {
-		return nil, r.places, r.findings.Sorted()
-	}
 	return r.c.WithDefaults(), r.places, r.findings.Sorted()
 }
 

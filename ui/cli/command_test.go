@@ -183,8 +183,8 @@ func TestContentCannotDriveTheTerminal(t *testing.T) {
 
 func TestPullShowsProgress(t *testing.T) {
 	s := newSite(t)
-	p := s.run(0, "model", "pull").prints(mockModel+" is installed").notes("  0%", "100%  2.0 MB of 2.0 MB")
-	if n := strings.Count(p.stderr.String(), " 50%"); n != 1 {
-		t.Errorf("one tenth got %d lines", n)
+	p := s.run(0, "model", "pull").prints(mockModel+" is installed", "embeddinggemma is installed").notes("  0%", "100%  2.0 MB of 2.0 MB")
+	if n := strings.Count(p.stderr.String(), " 50%"); n != 2 {
+		t.Errorf("one tenth of two models got %d lines", n)
 	}
 }
