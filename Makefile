@@ -12,7 +12,7 @@ REAL    := go test -count=1 -p 1 -run '^TestReal' ./agent/...
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 .PHONY: build demo assets format test check-format check-go check-web check-types check-bundle \
-	check-imports test-go test-browser test-model compat bench eval help $(SETUP)
+	check-imports test-go test-browser test-model compat bench bench-read eval help $(SETUP)
 
 build: ## Build ./lotse, static
 	CGO_ENABLED=0 go build -ldflags '-s -w -X lotse/ui/cli.version=$(VERSION)' -o lotse .
@@ -61,8 +61,12 @@ test-model: $(SETUP) ## The TestReal tests, on Ollama 0.24
 compat: $(SETUP) ## The TestReal tests, on Ollama 0.40
 	$(SETUP) ollama --version 0.40.4 $(REAL)
 
-bench: ## Go benchmarks
+bench: bench-read ## All benchmarks
 	go test -run '^$$' -bench . -benchmem -p 1 ./...
+
+bench-read: $(MODULES) $(SETUP) ## The readers beside page-agent, and the script's size; needs micromamba
+	$(SETUP) chromium $(NPM) test -- e2e/guest-size.spec.ts
+	$(SETUP) chromium $(NPM) test -- --config bench
 
 eval: $(SETUP) ## Answer quality on a real model [MODEL=NAME]
 	$(SETUP) ollama --model '$(or $(MODEL),smollm2-1.7b)' go test -count=1 -tags eval -timeout 2h -v ./agent/eval

@@ -17,7 +17,6 @@ export const MAYBE_BANNER = [LIVE, ...WORDS.map((word) => `[class*=${word} i]`)]
 
 const MAX_LENGTH = 200;
 const MAX_REMEMBERED = 10;
-const REMEMBER_MS = 60_000;
 
 interface Past {
   el: Element;
@@ -27,9 +26,11 @@ interface Past {
   traces: Element[];
 }
 
-const past: Past[] = [];
+/** Oldest first. */
+export const past: Past[] = [];
 
 function isBanner(box: Box): boolean {
+  if (box.controls > 3 || !box.el.matches(MAYBE_BANNER)) return false;
   const live = box.el.matches(LIVE);
   if (
     !box.shown ||
@@ -38,7 +39,7 @@ function isBanner(box: Box): boolean {
   )
     return false;
   if (closest(box, (at) => isControl(at.role) || (!live && /^(row|heading)$/.test(at.role)))) return false;
-  if (box.controls > 3 || outermost(box, (at) => isField(at.role) || at.role === "row").length) return false;
+  if (outermost(box, (at) => isField(at.role) || at.role === "row").length) return false;
   const text = bannerText(box);
   return hasWords(text) && text.length < 3 * MAX_LENGTH;
 }
@@ -46,10 +47,10 @@ function isBanner(box: Box): boolean {
 const bannerText = (box: Box): string => rawText(box, (at) => at.role === "button");
 
 export function currentBanners(survey: Survey): string[] {
-  const top = survey.tree.boxes[0];
-  const texts = (top ? outermost(top, isBanner) : []).map((box) =>
-    clip(survey.guard.clean(bannerText(box)), MAX_LENGTH),
-  );
+  const banners = new Set(survey.select(MAYBE_BANNER).filter(isBanner));
+  const texts = [...banners]
+    .filter((box) => !closest(box.parent, (at) => banners.has(at)))
+    .map((box) => clip(survey.guard.clean(bannerText(box)), MAX_LENGTH));
   return [...new Set(texts)];
 }
 
@@ -83,14 +84,4 @@ function copyInPlace(el: Element): Element[] {
   const inner = [...(copies[0]?.querySelectorAll("*") ?? [])];
   copies.reduce((child, parent) => parent.appendChild(child).parentElement ?? parent);
   return [...copies, ...inner];
-}
-
-/** The banners of the last minute, newest first. */
-export function pastBanners(guard: Guard): string[] {
-  // The copy has no siblings and no state, so such a selector cannot be ruled out.
-  if (guard.privateSelectors.some((selector) => /[+~:]/.test(selector.replace(/\[[^\]]*\]/g, "")))) return [];
-  const recent = past.filter(
-    ({ at, traces }) => performance.now() - at < REMEMBER_MS && !traces.some((el) => guard.excludes(el)),
-  );
-  return [...new Set(recent.reverse().map(({ text }) => guard.clean(text)))];
 }

@@ -9,9 +9,7 @@ const fillsWindow = ({ rect }: Box): boolean =>
   rect.right - rect.left > innerWidth * 0.95 && rect.bottom - rect.top > innerHeight * 0.95;
 
 const isBackdrop = (box: Box): boolean =>
-  fillsWindow(box) &&
-  getComputedStyle(box.el).position === "fixed" &&
-  getComputedStyle(box.el).pointerEvents !== "none";
+  box.position === "fixed" && fillsWindow(box) && getComputedStyle(box.el).pointerEvents !== "none";
 
 /** Whether the page behind a dialog is out of reach. */
 export const isModal = (box: Box): boolean => box.el.matches(":modal,[aria-modal=true]") || !!closest(box, isBackdrop);
@@ -20,13 +18,13 @@ export const isModal = (box: Box): boolean => box.el.matches(":modal,[aria-modal
 export function inferDialogs(boxes: Box[]): void {
   const all = boxes[0]?.controls ?? 0;
   for (const box of boxes) {
-    if (!box.shown || !box.controls || box.controls === all || box.role) continue;
+    if (box.position !== "fixed" || !box.shown || !box.controls || box.controls === all || box.role) continue;
     let found: Box | undefined;
     if (isBackdrop(box)) {
       const inner = outermost(box, (at) => at.controls && !fillsWindow(at) && at.block);
       if (inner.length === 1) found = inner[0];
     } else if (/(^|\s)(modal|dialog)(\s|$)/.test(attr(box.el, "class")) && boxKids(box).length) {
-      if (getComputedStyle(box.el).position === "fixed") found = box;
+      found = box;
     }
     const declared = (at: Box) => isDialog(at) || /^(main|navigation|menu|listbox)$/.test(at.role);
     if (found && !found.role && !closest(found, isDialog) && !outermost(box, declared).length) found.role = "dialog";

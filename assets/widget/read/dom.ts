@@ -9,13 +9,17 @@ export const attr = (el: Element, name: string): string => el.getAttribute(name)
 
 /** The document of a frame, or null for another origin's and for any other element. */
 export const frameDocument = (el: Element): Document | null =>
-  el.localName === "iframe" || el.localName === "frame" ? (el as HTMLIFrameElement).contentDocument : null;
+  isFrame(el) ? (el as HTMLIFrameElement).contentDocument : null;
 
-export function childrenOf(el: Element): Iterable<Node> {
+export const isFrame = ({ localName }: Element): boolean => localName === "iframe" || localName === "frame";
+
+export function childrenOf(el: Element): Node[] {
   const frame = frameDocument(el)?.documentElement;
   if (frame) return [frame];
-  const assigned = el.localName === "slot" ? (el as HTMLSlotElement).assignedNodes?.() : undefined;
-  return assigned?.length ? assigned : (el.shadowRoot ?? el).childNodes;
+  const nodes = (el.localName === "slot" && (el as HTMLSlotElement).assignedNodes?.()) || [];
+  // Several times faster than iterating childNodes.
+  if (!nodes.length) for (let node = (el.shadowRoot ?? el).firstChild; node; node = node.nextSibling) nodes.push(node);
+  return nodes;
 }
 
 /** The parent in the markup, or else the shadow host or frame. */
@@ -39,9 +43,9 @@ export const isPanel = (el: Element): boolean => el.localName === "lotse-assista
 /** Every shadow root and frame document under start, except those of the panel. */
 export function rootsUnder(start: Root | Element, found: Root[] = []): Root[] {
   const walker = document.createTreeWalker(start, NodeFilter.SHOW_ELEMENT);
-  for (let node: Node | null = start; node; node = walker.nextNode()) {
-    const root = isElement(node) && !isPanel(node) && (node.shadowRoot ?? frameDocument(node));
-    if (root) {
+  for (let el = start as Element | null; el; el = walker.nextNode() as Element | null) {
+    const root = el.shadowRoot ?? frameDocument(el);
+    if (root && !isPanel(el)) {
       found.push(root);
       rootsUnder(root, found);
     }
@@ -67,10 +71,12 @@ export const queryAll = (selector: string, roots = allRoots()): Element[] =>
 /** The elements that an attribute such as aria-labelledby names by id. */
 export function referenced(el: Element, name: string): Element[] {
   const ids = attr(el, name);
-  const root = el.getRootNode() as Root;
-  return ids ? ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []) : [];
+  return ids ? ids.split(/\s+/).flatMap((id) => (el.getRootNode() as Root).getElementById?.(id) ?? []) : [];
 }
 
+const OPAQUE = new Set(
+  "script style template noscript head select textarea datalist object canvas video audio".split(" "),
+);
+
 /** Elements whose children are not the page's text. */
-export const isOpaque = (el: Element): boolean =>
-  /^(script|style|template|noscript|head|select|textarea|datalist|object|canvas|video|audio)$/.test(el.localName);
+export const isOpaque = (el: Element): boolean => OPAQUE.has(el.localName);

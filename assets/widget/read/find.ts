@@ -1,16 +1,16 @@
 // find_elements.
 
 import type { Reading } from "../protocol.gen";
-import { attr, isSelector } from "./dom";
+import { attr } from "./dom";
 import { foldedControls } from "./folded";
 import { toElement } from "./handles";
 import { nounOf } from "./roles";
 import { Query } from "./score";
-import { Refusal, refuseValueSelector } from "./secrets";
+import { Refusal } from "./secrets";
 import { mention, nounFor, whereIs } from "./state";
-import { quote } from "./strings";
+import { memo, quote } from "./strings";
 import type { Item, Survey } from "./survey";
-import { rawText, within } from "./tree";
+import { type Box, rawText, within } from "./tree";
 
 export interface Found {
   item: Item;
@@ -25,14 +25,9 @@ const MAX_FOUND = 5;
 /** Below this an element is only close. */
 export const MATCH = 0.5;
 
-export function findElements(survey: Survey, query: string, selector: string): Reading {
-  if (!query && !selector) throw new Refusal("find_elements needs a query: the element's label, or words for it.");
-  const found = selector ? bySelector(survey, selector) : rank(survey, query);
-  return report(
-    survey,
-    found,
-    selector ? "Nothing visible matches that selector." : "Nothing on the page has that name.",
-  );
+export function findElements(survey: Survey, query: string): Reading {
+  if (!query) throw new Refusal("find_elements needs a query: the element's label, or words for it.");
+  return report(survey, rank(survey, query), "Nothing on the page has that name.");
 }
 
 /** Lists the best of what was found. With no real match it is a miss that says what is close. */
@@ -52,18 +47,12 @@ export function report(
   return { text: lines.join("\n"), elements: shown.map(({ element }) => element), ...(miss && { miss }) };
 }
 
-function bySelector(survey: Survey, selector: string): Found[] {
-  if (!isSelector(selector)) throw new Refusal("That selector is not valid CSS. Correct it, or use query.");
-  refuseValueSelector(selector);
-  const boxes = survey.select(selector).slice(0, 200);
-  return [...new Set(boxes.map((box) => survey.adopt(box)))].map((item) => ({ item, score: 1 }));
-}
-
 /** Best first, and without those far behind the best. */
 export function rank(survey: Survey, text: string, among?: Item[]): Found[] {
   const query = new Query(text);
+  const rows = memo<Box, string>();
   const found: Found[] = (among ?? [...survey.items, ...survey.zones]).map((item) => {
-    const context = () => contextOf(survey, item);
+    const context = () => contextOf(survey, item, rows);
     const match = query.match({ name: item.name, label: item.label, noun: nounFor(item), context });
     const alias = aliasOf(survey, item);
     const other = alias ? query.match({ name: alias, label: "", noun: nounFor(item), context }) : match;
@@ -90,23 +79,27 @@ export function rank(survey: Survey, text: string, among?: Item[]): Found[] {
     (dialog && within(item.box, dialog.box) ? 0.004 : 0) +
     (item.kind === "heading" ? 0 : 0.002) +
     (item.box.inView ? 0.001 : 0);
-  const sorted = found.filter((f) => f.score > 0).sort((a, b) => standing(b) - standing(a));
-  const best = sorted[0]?.score ?? 0;
+  const best = found.reduce((most, f) => Math.max(most, f.score), 0);
   const floor = best < MATCH ? 0 : Math.max(MATCH, best - 0.17);
   const seen = new Set<string>();
-  return sorted.filter((f) => f.score >= floor && !seen.has(f.item.label) && seen.add(f.item.label));
+  return found
+    .filter((f) => f.score > 0 && f.score >= floor)
+    .map((f) => [standing(f), f] as const)
+    .sort((a, b) => b[0] - a[0])
+    .flatMap(([, f]) => (!seen.has(f.item.label) && seen.add(f.item.label) ? f : []));
 }
 
 /** What else a user may call it: a named sidebar "sidebar", and a control by what it shows. */
 function aliasOf(survey: Survey, { kind, alias, box }: Item): string | undefined {
   if (kind === "zone") return alias;
-  if (survey.guard.isCredential(box.el)) return undefined;
-  const renamed = box.el.matches("[aria-label],[aria-labelledby]");
-  return survey.tidy(attr(box.el, "placeholder") || (renamed ? rawText(box) : ""));
+  if (!box.el.matches("[placeholder],[aria-label],[aria-labelledby]") || survey.guard.isCredential(box.el))
+    return undefined;
+  return survey.tidy(attr(box.el, "placeholder") || rawText(box));
 }
 
-function contextOf(survey: Survey, item: Item): string {
+function contextOf(survey: Survey, item: Item, rows: (row: Box, make: () => string) => string): string {
+  const { row } = item;
   // The row's other buttons are no context: "delete Müller" does not mean the link "Müller".
-  const row = item.row ? rawText(item.row, (box) => box.role === "button").slice(0, 300) : "";
-  return `${item.label} ${survey.guard.clean(row)}  ${item.section?.name ?? ""} ${survey.zoneOf(item.box)?.name ?? ""}`;
+  const text = row ? rows(row, () => survey.text(row, (box) => box.role === "button").slice(0, 300)) : "";
+  return `${item.label} ${text} ${item.section?.name ?? ""} ${survey.zoneOf(item.box)?.name ?? ""}`;
 }

@@ -7,7 +7,6 @@ import { clip } from "./strings";
 /** A failure that a reader reports as a miss. Its message is for the model and the author. */
 export class Refusal extends Error {}
 
-const TIMEOUT_MS = 4000;
 /** The readings of one turn share one request. */
 const FRESH_MS = 10_000;
 
@@ -21,29 +20,18 @@ export function followHints(path = hints.path): Promise<void> {
   if (path !== hints.path) Object.assign(hints, { path, selectors: [], problem: path && "is loading", freshUntil: 0 });
   if (path && performance.now() >= hints.freshUntil) {
     hints.freshUntil = Number.POSITIVE_INFINITY;
-    hints.loading = load(path).then((result) => {
-      if (path !== hints.path) return;
-      if (typeof result === "string") Object.assign(hints, { problem: result, freshUntil: 0 });
-      else Object.assign(hints, { selectors: result, problem: "", freshUntil: performance.now() + FRESH_MS });
-    });
+    hints.loading = import("./hints-file")
+      .then(
+        ({ loadHints }) => loadHints(path),
+        () => "could not be loaded",
+      )
+      .then((result) => {
+        if (path !== hints.path) return;
+        if (typeof result === "string") Object.assign(hints, { problem: result, freshUntil: 0 });
+        else Object.assign(hints, { selectors: result, problem: "", freshUntil: performance.now() + FRESH_MS });
+      });
   }
   return hints.loading;
-}
-
-/** The file's selectors, or what is wrong with it. */
-async function load(path: string): Promise<string[] | string> {
-  try {
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(new URL(path, location.origin), { mode: "same-origin", cache: "no-cache", signal });
-    if (!response.ok) return `gave status ${response.status}`;
-    const { version, privateSelectors = [], ...rest } = await response.json();
-    if (version !== 2) return 'lacks "version": 2';
-    const misspelt = Object.keys(rest).some((key) => /^private/i.test(key));
-    const listed = Array.isArray(privateSelectors) && privateSelectors.every((one) => typeof one === "string");
-    return listed && !misspelt ? privateSelectors : 'must give "privateSelectors" as a list of strings';
-  } catch (error) {
-    return error instanceof SyntaxError ? "is not JSON" : "could not be loaded";
-  }
 }
 
 /** The domain's private selectors together with the hints file's. Throws a Refusal unless all can be applied. */

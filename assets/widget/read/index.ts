@@ -42,7 +42,6 @@ export function probe({ selectors, private: hidden }: Probe): Location {
 
 /** Runs one reader. A bad argument, or private regions that cannot be told, give a miss that says so. */
 export async function read(request: Read): Promise<Reading> {
-  watch();
   latest.zones = request.zones ?? [];
   await followHints(request.hints ?? "");
   try {
@@ -56,8 +55,11 @@ export async function read(request: Read): Promise<Reading> {
 }
 
 async function run({ tool, args, private: hidden, zones }: Read): Promise<Reading> {
-  const privateSelectors = hidden ?? [];
-  const look = () => new Survey(privateSelectors, zones ?? []);
+  const look = () => {
+    const survey = new Survey(hidden ?? [], zones ?? []);
+    watch(survey.guard.roots);
+    return survey;
+  };
   const text = (name: string): string => {
     const value = args?.[name] ?? "";
     if (typeof value === "object") throw new Refusal(`${name} must be text.`);
@@ -73,7 +75,8 @@ async function run({ tool, args, private: hidden, zones }: Read): Promise<Readin
     case "get_page_outline":
       return getPageOutline(look());
     case "find_elements":
-      return findElements(look(), text("query"), text("selector"));
+      if (!text("selector")) return findElements(look(), text("query"));
+      return (await more()).findBySelector(look(), text("selector"), text("query"));
     case "inspect_element":
       return (await more()).inspectElement(look(), text("element"));
     case "read_form_state":

@@ -25,17 +25,19 @@ export function assignLabels(survey: Survey, authored: Item[]): void {
   const links = survey.items.filter(
     (item) => item.role === "link" && /^(?!#?$|javascript:)/.test(attr(item.box.el, "href")),
   );
-  for (const [first, ...rest] of groupBy(
-    links,
-    (link) => `${key(link)} ${(link.box.el as HTMLAnchorElement).href}`,
-  ).values()) {
-    if (first) for (const link of rest) link.same = first;
+  for (const twins of groupBy(links, key).values()) {
+    if (twins.length < 2) continue;
+    for (const [first, ...rest] of groupBy(twins, (link) => (link.box.el as HTMLAnchorElement).href).values()) {
+      if (first) for (const link of rest) link.same = first;
+    }
   }
 
   const controls = survey.items.filter((item) => item.kind === "control" && !item.same);
+  let unclear = controls;
   for (const qualify of qualifiers(survey)) {
-    for (const twins of groupBy(controls, key).values()) {
-      if (twins.length < 2) continue;
+    const groups = [...groupBy(unclear, key).values()].filter((twins) => twins.length > 1);
+    unclear = groups.flat();
+    for (const twins of groups) {
       const suffixes = twins.map(qualify);
       if (new Set(suffixes).size > 1) for (const [i, twin] of twins.entries()) twin.label += suffixes[i];
     }

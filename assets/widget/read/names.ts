@@ -1,9 +1,9 @@
 // What an element is called. This follows the accessible-name rules, with two differences that
 // no library offers: a field's value is never part of a name, and the caller can bar any element.
 
-import { attr, childrenOf, isElement, isOpaque, lineage, ownerOf, type Root, referenced } from "./dom";
+import { attr, childrenOf, isElement, isOpaque, lineage, ownerOf, parentOf, type Root, referenced } from "./dom";
 import { holdsValue, isField, isTickable, roleOf } from "./roles";
-import { groupBy, hasWords, spaced, squash } from "./strings";
+import { groupBy, hasWords, memo, spaced, squash } from "./strings";
 
 const FIELDS = "input:not([type=hidden],[aria-hidden=true]),select:not([aria-hidden=true]),textarea,[role=combobox]";
 const SYMBOLS: Readonly<Record<string, string>> = {
@@ -23,18 +23,18 @@ const SYMBOLS: Readonly<Record<string, string>> = {
 
 /** Names are raw page text: pass them through Guard.clean before they leave. */
 export class Names {
-  private readonly labelsByRoot = new Map<Node, Map<string, Element[]>>();
+  private readonly labelsByRoot = memo<Node, Map<string, Element[]>>();
+  private readonly crowded = memo<Element, boolean>();
+  private readonly outOfBounds = memo<Element, boolean>();
 
   constructor(private readonly barred: (el: Element) => boolean) {}
 
   /** The label elements of a field. HTMLInputElement.labels searches the page once for each field. */
   labels(el: Element): Element[] {
     const root = el.getRootNode() as Root;
-    let byTarget = this.labelsByRoot.get(root);
-    if (!byTarget) {
-      byTarget = groupBy(root.querySelectorAll("label[for]"), (label) => attr(label, "for"));
-      this.labelsByRoot.set(root, byTarget);
-    }
+    const byTarget = this.labelsByRoot(root, () =>
+      groupBy(root.querySelectorAll("label[for]"), (label) => attr(label, "for")),
+    );
     const around = el.closest("label");
     return (el.id && byTarget.get(el.id)) || (around ? [around] : []);
   }
@@ -48,8 +48,13 @@ export class Names {
 
   /** The text of elements that are named from elsewhere, which counts even while they are hidden. */
   join(elements: Element[]): string {
-    const allowed = elements.filter((el) => !lineage(el).some(this.barred) && !lineage(el).slice(1).some(isEditable));
+    const allowed = elements.filter((el) => !this.isOutOfBounds(parentOf(el)));
     return squash(allowed.map((el) => this.spoken(el, true)).join(" "));
+  }
+
+  /** Whether the element is, or is in, something that is barred or typed into. */
+  private isOutOfBounds(el: Element | null): boolean {
+    return !!el && this.outOfBounds(el, () => this.barred(el) || isEditable(el) || this.isOutOfBounds(parentOf(el)));
   }
 
   /** What a field is labelled with, by markup or else by position. */
@@ -70,7 +75,11 @@ export class Names {
   beside(el: Element, role: string, labelsOnly = false): string {
     const step = isTickable(role) ? "nextSibling" : "previousSibling";
     for (const at of lineage(el, ownerOf).slice(0, 7)) {
-      if (/^(form|body|tr)$/.test(at.localName) || (at !== el && at.querySelectorAll(FIELDS).length > 1)) break;
+      if (
+        /^(form|body|tr)$/.test(at.localName) ||
+        (at !== el && this.crowded(at, () => at.querySelectorAll(FIELDS).length > 1))
+      )
+        break;
       for (let node = at[step], left = 6; node && left--; node = node[step]) {
         if (!isElement(node)) {
           if (!labelsOnly && node.nodeType === Node.TEXT_NODE && hasWords(node.nodeValue ?? ""))
@@ -138,9 +147,11 @@ export class Names {
 
   /** Icon sets spell the picture's name in a class, an attribute or a file name. */
   icon(el: Element): string {
-    const inner = [...childrenOf(el)].filter(isElement).flatMap((child) => [child, ...child.querySelectorAll("*")]);
+    const inner = childrenOf(el)
+      .filter(isElement)
+      .flatMap((child) => [child, ...child.querySelectorAll("*")]);
     for (const part of [...inner.slice(0, 8), el]) {
-      if (lineage(part).some(this.barred)) continue;
+      if (this.isOutOfBounds(part)) continue;
       const classes = [...attr(part, "class").matchAll(/(?:^|\s)(?:\w*icons?|fa|bi|mdi|pi|ti|lucide)-([a-z][a-z-]+)/g)];
       const name =
         tooltip(part) ||

@@ -2,5 +2,6 @@
 
 export { readFormState } from "./form";
 export { inspectElement } from "./inspect";
+export { findBySelector } from "./selector";
 export { getVisibleText } from "./text";
 export { waitFor } from "./wait";

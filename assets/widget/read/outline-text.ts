@@ -1,6 +1,5 @@
 // get_page_outline: how it is written.
 
-import { currentBanners } from "./banners";
 import type { Rows } from "./rows";
 import { nounFor, statesOf } from "./state";
 import { brackets, clip, count, groupBy, plural, quote, tokens } from "./strings";
@@ -8,6 +7,7 @@ import type { Item, Survey } from "./survey";
 import { type Box, within } from "./tree";
 
 export interface Selection {
+  banners: string[];
   /** The dialog that puts the rest of the page out of reach. */
   modal: Box | undefined;
   /** Every list that is collapsed, and those of them that are shown. */
@@ -24,10 +24,9 @@ const OTHER_ZONES_TOKENS = 80;
 
 export function writeOutline(survey: Survey, selection: Selection): { text: string; named: Item[] } {
   const writer = new Writer(survey, selection);
-  const banners = currentBanners(survey).slice(0, MAX_BANNERS);
   const lines = [
     `Page: ${clip(survey.guard.clean(document.title), 100) || "untitled"}`,
-    ...banners.map((banner) => `Message: ${quote(clip(banner, 120))}`),
+    ...selection.banners.slice(0, MAX_BANNERS).map((banner) => `Message: ${quote(clip(banner, 120))}`),
     ...writer.zones(),
     writer.otherZones(),
     writer.leftOut(),
@@ -79,7 +78,8 @@ class Writer {
     const { modal } = this.selection;
     const others = this.survey.zones.filter((zone) => !this.named.has(zone) && (!modal || within(zone.box, modal)));
     const names: string[] = [];
-    for (const zone of others) if (tokens(names.join() + zone.label) < OTHER_ZONES_TOKENS) names.push(this.name(zone));
+    for (const zone of others.slice(0, 50))
+      if (tokens(names.join() + zone.label) < OTHER_ZONES_TOKENS) names.push(this.name(zone));
     const more = others.length - names.length;
     return names.length ? `Other zones: ${names.join(", ")}${more ? ` and ${more} more` : ""}` : "";
   }

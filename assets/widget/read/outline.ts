@@ -1,11 +1,12 @@
 // get_page_outline: what goes in it. It is in every prompt, so it is short, and the same for as long as the page is.
 
 import type { Reading } from "../protocol.gen";
+import { currentBanners } from "./banners";
 import { isModal } from "./dialogs";
 import { toElement } from "./handles";
 import { type Selection, writeOutline } from "./outline-text";
 import type { Rows } from "./rows";
-import { statesOf } from "./state";
+import { isCurrent } from "./state";
 import { groupBy, tokens } from "./strings";
 import type { Item, Survey } from "./survey";
 import { type Box, closest, within } from "./tree";
@@ -58,9 +59,10 @@ function select(survey: Survey): Selection {
     .map((item) => ({ item, tier: surplus.has(item) ? Tier.minor : tierOf(survey, item) }))
     .sort((a, b) => a.tier - b.tier);
 
-  const selection: Selection = { modal, long, lists, candidates, chosen: [] };
+  const selection: Selection = { banners: currentBanners(survey), modal, long, lists, candidates, chosen: [] };
   let spent = tokens(writeOutline(survey, selection).text);
   for (const { item, tier } of ranked) {
+    if (spent >= VIEW_TOKENS || (tier > Tier.link && spent >= USUAL_TOKENS)) break;
     const cost = tokens(item.label) + 3;
     const limit = tier <= Tier.link ? VIEW_TOKENS : tier < Tier.minor ? USUAL_TOKENS : MINOR_TOKENS;
     if (spent + cost > limit) continue;
@@ -73,7 +75,7 @@ function select(survey: Survey): Selection {
 function tierOf({ dialog }: Survey, item: Item): number {
   if (dialog && within(item.box, dialog.box)) return Tier.dialog;
   if (closest(item.box, (box) => box.role === "contentinfo" || box.el.matches("body>footer"))) return Tier.minor;
-  const leads = item.kind === "heading" || item.role === "tab" || statesOf(item).includes("current");
+  const leads = item.kind === "heading" || item.role === "tab" || isCurrent(item);
   const tier = leads ? Tier.lead : item.role === "link" ? Tier.link : Tier.action;
   return item.box.inView ? tier : tier + Tier.outOfView;
 }

@@ -2,7 +2,7 @@
 
 import { attr } from "./dom";
 import { holdsValue, isControl } from "./roles";
-import { groupBy, hasWords, squash } from "./strings";
+import { groupBy, hasWords } from "./strings";
 import { type Box, boxKids, closest, outermost, rawText } from "./tree";
 
 export interface Rows {
@@ -30,7 +30,7 @@ export function partsOf(row: Box): string[] {
 export function titleOf(row: Box): string {
   const heading = outermost(row, (box) => /^(rowheader|heading)$/.test(box.role))[0];
   const skip = (box: Box) => box.role === "button";
-  const texts = [...(heading ? [rawText(heading)] : []), ...rawText(row, skip).split("\n")].map(squash);
+  const texts = [...(heading ? [rawText(heading)] : []), ...rawText(row, skip).split("\n")];
   return texts.find((text) => /\p{L}|\d{3}/u.test(text)) ?? texts.find(hasWords) ?? "";
 }
 
@@ -38,6 +38,7 @@ export function findRows(boxes: Box[]): Rows[] {
   const found: Rows[] = [];
   const taken = new Set<Box>();
   for (const box of boxes) {
+    if (box.kids.length < 4 && !box.role) continue;
     if (!isTable(box) && (box.kids.length < 4 || closest(box, (at) => taken.has(at) || isTable(at)))) continue;
     const rows = isTable(box) ? tableRows(box) : listRows(box);
     if (!rows) continue;

@@ -1,5 +1,6 @@
 // How well a question names an element. Scores fall in the bands that page.Element documents.
 
+import { memo } from "./strings";
 import { FILLER, HANDLING, hintOf, LOCATING, likeness, wordsOf } from "./words";
 
 export interface Candidate {
@@ -35,10 +36,13 @@ export class Query {
   private readonly locating: boolean;
   /** A question, as opposed to a few search words. */
   private readonly sentence: boolean;
-  private readonly likenesses = new Map<string, number[]>();
+  private readonly likenesses = memo<string, number[]>();
+  private readonly split = memo<string, string[]>();
+  private readonly phrase: string;
 
   constructor(text: string) {
     this.words = wordsOf(text).slice(0, MAX_WORDS);
+    this.phrase = this.words.join(" ");
     this.locating = this.words.some((word) => LOCATING.has(word) || isSureHint(word));
     this.sentence = this.words.filter((word) => FILLER.has(word)).length > 2;
     const hinting = this.locating || !this.sentence;
@@ -47,9 +51,15 @@ export class Query {
   }
 
   match({ name, label, noun, context }: Candidate): Match {
-    const all = wordsOf(name);
-    const phrase = this.words.join(" ");
-    if (phrase && (phrase === all.join(" ") || phrase === wordsOf(label).join(" "))) return { score: 1 };
+    const all = this.split(name, () => wordsOf(name));
+    const { phrase } = this;
+    // A label starts with its name.
+    if (
+      phrase !== "" &&
+      phrase.startsWith(all.join(" ")) &&
+      (phrase === all.join(" ") || phrase === wordsOf(label).join(" "))
+    )
+      return { score: 1 };
     const fits = this.hints.includes(noun);
     if (!this.content.length) {
       // A label may itself be a filler or role word: "Where is the Show button?"
@@ -101,9 +111,6 @@ export class Query {
   }
 
   private likenessTo(word: string): number[] {
-    const row =
-      this.likenesses.get(word) ?? this.content.map((asked) => (FILLER.has(word) ? 0 : likeness(asked, word)));
-    this.likenesses.set(word, row);
-    return row;
+    return this.likenesses(word, () => this.content.map((asked) => (FILLER.has(word) ? 0 : likeness(asked, word))));
   }
 }

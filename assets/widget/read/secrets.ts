@@ -1,12 +1,12 @@
 // The credential rule. Every value, text and address that a reader reports passes through this file.
 
 import { allRoots, attr, isPanel, lineage, queryAll } from "./dom";
-import { allPrivate, Refusal } from "./hints";
+import { allPrivate } from "./hints";
 import { Names } from "./names";
 import { holdsValue, isNativeField, roleOf } from "./roles";
-import { fold, spaced, squash } from "./strings";
+import { fold, memo, spaced, squash } from "./strings";
 
-export { Refusal };
+export { Refusal } from "./hints";
 
 const MASK = "[secret]";
 const AUTOCOMPLETE = /password|one-time-code|\bcc-/i;
@@ -44,7 +44,8 @@ export class Guard {
   readonly names = new Names((el) => this.excludes(el) || this.conceals(el));
   // A private label still makes its field a credential.
   private readonly captions = new Names(isPanel);
-  private readonly verdicts = new Map<Element, boolean>();
+  private readonly verdicts = memo<Element, boolean>();
+  private readonly concealing = memo<Element, boolean>();
   private readonly typed: string[] = [];
 
   /** The domain's and the hints file's. */
@@ -68,17 +69,15 @@ export class Guard {
   }
 
   /** Whether the text inside this element is a credential. */
-  conceals(el: Element, style = getComputedStyle(el), role = roleOf(el)): boolean {
-    return isMasked(style) || (holdsValue(role) && this.isCredential(el));
+  conceals(el: Element, style?: CSSStyleDeclaration, role?: string): boolean {
+    return this.concealing(
+      el,
+      () => isMasked(style ?? getComputedStyle(el)) || (holdsValue(role ?? roleOf(el)) && this.isCredential(el)),
+    );
   }
 
   isCredential(el: Element): boolean {
-    let verdict = this.verdicts.get(el);
-    if (verdict === undefined) {
-      verdict = this.judge(el);
-      this.verdicts.set(el, verdict);
-    }
-    return verdict;
+    return this.verdicts(el, () => this.judge(el));
   }
 
   /** What a field holds, or for a credential only whether it is filled. */
@@ -91,7 +90,9 @@ export class Guard {
   clean(raw: string): string {
     let text = raw;
     for (const secret of this.typed) text = text.replaceAll(secret, MASK).replaceAll(squash(secret) || MASK, MASK);
-    return squash(text)
+    text = squash(text);
+    if (!/\d{4}|\//.test(text)) return text;
+    return text
       .replace(CARD, (digits) => (passesLuhn(digits) ? MASK : digits))
       .replace(/(?:https?:\/\/|\/)[^\s"<>]+/g, safeURL);
   }
@@ -165,11 +166,4 @@ export function safeURL(url: string): string {
   const hash =
     fragment === undefined ? "" : /^!?\/[^#]*$/.test(fragment) ? `#${safeURL(fragment)}` : keep("#", fragment);
   return safePath + (query === undefined ? "" : keep("?", query)) + hash;
-}
-
-/** A selector that tests the value attribute could spell out a password, one match at a time. */
-export function refuseValueSelector(selector: string): void {
-  if (/\[[^\]=]*((?<![\w-])value|\\)/i.test(selector)) {
-    throw new Refusal("A selector may not test a field's value. Use read_form_state.");
-  }
 }

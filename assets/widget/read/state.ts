@@ -7,10 +7,14 @@ import type { Item, Survey } from "./survey";
 
 export const isChecked = (el: Element): boolean => el.matches(":checked,[aria-checked=true]");
 
-export const isDisabled = (el: Element): boolean =>
-  el.matches(":disabled") || lineage(el).some((at) => at.matches("[aria-disabled=true],.disabled"));
+const DISABLED = "[aria-disabled=true],.disabled";
 
-function isCurrent({ box, role }: Item): boolean {
+export const isDisabled = (el: Element): boolean =>
+  el.matches(":disabled") ||
+  !!el.closest(DISABLED) ||
+  (el.getRootNode() !== document && lineage(el).some((at) => at.matches(DISABLED)));
+
+export function isCurrent({ box, role }: Item): boolean {
   const { el } = box;
   if (el.matches("[aria-current]:not([aria-current=false]),[aria-selected=true],[aria-pressed=true]")) return true;
   if (!/^(link|tab|button)$/.test(role) || el.matches("[aria-selected],[aria-haspopup],[aria-expanded]")) return false;

@@ -2,10 +2,12 @@
 
 /** One line, without control characters, zero-width marks or the glyphs of icon fonts. */
 export const squash = (text: string): string =>
-  text
-    .replace(/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\p{Co}\p{Cs}]/gu, "")
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim();
+  !/[^ -~]| {2}/.test(text)
+    ? text.trim()
+    : text
+        .replace(/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\p{Co}\p{Cs}]/gu, "")
+        .replace(/[\s\p{Cc}]+/gu, " ")
+        .trim();
 
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
@@ -52,4 +54,17 @@ export function groupBy<T, K>(list: Iterable<T>, key: (item: T) => K): Map<K, T[
     else groups.set(k, [item]);
   }
   return groups;
+}
+
+/** A cache, as a function that gives the value for a key and makes it only once. */
+export function memo<K, V>(): (key: K, make: () => V) => V {
+  const known = new Map<K, V>();
+  return (key, make) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      value = make();
+      known.set(key, value);
+    }
+    return value;
+  };
 }

@@ -7,7 +7,7 @@ import { assignLabels } from "./labels";
 import { isControl, isField, nounOf, roleOf } from "./roles";
 import { cellsOf, findRows, partsOf, type Rows, titleOf } from "./rows";
 import { Guard } from "./secrets";
-import { clip, unquoted } from "./strings";
+import { clip, memo, unquoted } from "./strings";
 import { type Box, buildTree, closest, outermost, rawText, type Tree } from "./tree";
 
 export interface Item {
@@ -47,6 +47,7 @@ const MAX_NAME = 60;
 
 /** Components often wrap the real control in an element of the same kind. Menus and trees nest by design. */
 function wrapsControl(box: Box): boolean {
+  if (!box.controls) return false;
   const alike = (at: Box) => at.role === box.role || (isField(box.role) && isField(at.role));
   return !/^(treeitem|menuitem)$/.test(box.role) && outermost(box, alike).length > 0;
 }
@@ -63,7 +64,8 @@ export class Survey {
   private readonly itemByBox = new Map<Box, Item>();
   private readonly zoneByBox = new Map<Box, Item>();
   private readonly landmarkByBox = new Map<Box, Item>();
-  private readonly titles = new Map<Box, string>();
+  private readonly titles = memo<Box, string>();
+  private readonly tidied = memo<string, string>();
 
   constructor(privateSelectors: readonly string[], authored: readonly Zone[]) {
     this.guard = new Guard(privateSelectors);
@@ -125,15 +127,17 @@ export class Survey {
   }
 
   rowTitle(row: Box | undefined): string {
-    if (!row) return "";
-    const title = this.titles.get(row) ?? this.tidy(titleOf(row), 40);
-    this.titles.set(row, title);
-    return title;
+    return row ? this.titles(row, () => this.tidy(titleOf(row), 40)) : "";
   }
 
   /** Raw page text as a name. */
   tidy(raw: string, length = MAX_NAME): string {
-    return unquoted(clip(this.guard.clean(raw).replace(/^[*\s]+|[\s:*▾▼⌄]+$/g, ""), length));
+    return unquoted(
+      clip(
+        this.tidied(raw, () => this.guard.clean(raw).replace(/^[*\s]+|[\s:*▾▼⌄]+$/g, "")),
+        length,
+      ),
+    );
   }
 
   private collect(): void {
@@ -142,10 +146,10 @@ export class Survey {
     const tables = new Set(this.lists.filter((list) => list.table).map((list) => list.box));
     const sections = new Map<Item | undefined, Item>();
     for (const box of this.tree.boxes) {
-      if (!box.shown) continue;
       const { el, role } = box;
+      if (!box.shown || !role) continue;
       if (LANDMARKS.has(role) || tables.has(box)) this.addLandmark(box);
-      const heading = (role === "heading" || el.localName === "legend") && !closest(box, (at) => isControl(at.role));
+      const heading = (role === "heading" || role === "legend") && !closest(box, (at) => isControl(at.role));
       if (!heading && (!isControl(role) || wrapsControl(box))) continue;
       const own = heading
         ? rawText(box, (at) => at.role === "button" || isField(at.role) || (at.block && at.controls)).trim()

@@ -1,8 +1,8 @@
 // One walk over the page builds a tree of what is rendered. The readers work on that tree, and
 // private regions, our panel and the text of credentials are never in it.
 
-import { attr, childrenOf, frameDocument, isElement, isOpaque } from "./dom";
-import { isControl, isNativeField, isTickable, looksClickable, roleOf } from "./roles";
+import { attr, childrenOf, frameDocument, isElement, isFrame, isOpaque } from "./dom";
+import { holdsValue, isControl, isNativeField, isTickable, looksClickable, roleOf } from "./roles";
 import type { Guard } from "./secrets";
 
 export interface Rect {
@@ -12,21 +12,55 @@ export interface Rect {
   bottom: number;
 }
 
-export interface Box {
-  el: Element;
-  role: string;
-  parent: Box | undefined;
-  kids: (Box | string)[];
-  /** In the top window's coordinates. */
-  rect: Rect;
-  block: boolean;
-  /** False for a wrapper that is invisible while something in it is not. */
-  shown: boolean;
-  inView: boolean;
+export class Box {
+  readonly kids: (Box | string)[] = [];
   /** How many controls are inside. */
-  controls: number;
+  controls = 0;
   /** Its place in document order. */
-  order: number;
+  order = 0;
+  block = false;
+  /** False for a wrapper that is invisible while something in it is not. */
+  shown = true;
+  /** Its computed position. */
+  position = "";
+  /** The innermost box that cuts it off: a scroller or a frame. */
+  clipper: Box | undefined;
+  /** The innermost frame around it. */
+  frame: Box | undefined;
+  /** What is measured for it: itself, or the label that stands in for it. */
+  surface: Element;
+  private measured: Rect | undefined;
+
+  constructor(
+    readonly el: Element,
+    public role: string,
+    readonly parent: Box | undefined,
+  ) {
+    this.surface = el;
+  }
+
+  /** In the top window's coordinates. Measuring is the dearest part of a walk, and few boxes need it. */
+  get rect(): Rect {
+    if (!this.measured) {
+      const { left, top, right, bottom } = this.surface.getBoundingClientRect();
+      const { left: x = 0, top: y = 0 } = this.frame?.rect ?? {};
+      this.measured = { left: left + x, top: top + y, right: right + x, bottom: bottom + y };
+    }
+    return this.measured;
+  }
+
+  get inView(): boolean {
+    let { left, top, right, bottom } = this.rect;
+    for (let at = this.clipper; at; at = at.clipper) {
+      left = Math.max(left, at.rect.left);
+      top = Math.max(top, at.rect.top);
+      right = Math.min(right, at.rect.right);
+      bottom = Math.min(bottom, at.rect.bottom);
+    }
+    return (
+      Math.max(top, 0) <= Math.min(bottom, innerHeight - 1) && Math.max(left, 0) <= Math.min(right, innerWidth - 1)
+    );
+  }
 }
 
 export interface Tree {
@@ -39,32 +73,34 @@ export interface Tree {
   closedRoots: number;
 }
 
-interface Surround {
-  clip: Rect;
-  /** Where the frame's own viewport starts. */
-  x: number;
-  y: number;
-  pointer: boolean;
-  inControl: boolean;
-}
-
 export function buildTree(guard: Guard, top: Element = document.documentElement): Tree {
   const tree: Tree = { boxes: [], byElement: new Map(), folded: [], foreignFrames: 0, closedRoots: 0 };
-  const viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 
-  function visit(el: Element, parent: Box | undefined, around: Surround): void {
-    if (guard.excludes(el) || (isOpaque(el) && !isNativeField(el))) return;
+  function visit(
+    el: Element,
+    parent: Box | undefined,
+    clipper: Box | undefined,
+    underPointer: boolean,
+    inControl: boolean,
+  ): void {
+    const tag = el.localName;
+    const opaque = isOpaque(el);
+    if (guard.excludes(el) || (opaque && !isNativeField(el))) return;
     const style = getComputedStyle(el);
+    const { display } = style;
     const role = roleOf(el);
-    const display = style.display;
-    let own = el.getBoundingClientRect();
-    let hidden = isHidden(el, style, own);
+    const box = new Box(el, role, parent);
+    const outer = tag === "html" || tag === "body";
+    const flat = outer || display === "none" || display === "contents";
+    const clips = !flat && display !== "inline" && style.overflowY !== "visible";
+    if (!flat) box.position = style.position;
+    let hidden = flat ? display === "none" : isHidden(box, style, clips);
     if (hidden && (isTickable(role) || attr(el, "type") === "file")) {
       // A styled checkbox hides the real one and shows its label.
       const label = visibleLabel(guard, el);
-      if (label) own = label.getBoundingClientRect();
-      hidden = !label && !(display !== "none" && own.width > 4);
-    } else if (hidden && role === "combobox" && el.localName === "input") {
+      box.surface = label ?? el;
+      hidden = !label && el.getBoundingClientRect().width <= 4;
+    } else if (hidden && role === "combobox" && tag === "input") {
       // A custom select keeps a transparent input for the keyboard.
       hidden = display === "none";
     }
@@ -72,55 +108,44 @@ export function buildTree(guard: Guard, top: Element = document.documentElement)
       if (parent) tree.folded.push({ el, parent });
       return;
     }
-    const { x, y } = around;
-    const rect = { left: own.left + x, top: own.top + y, right: own.right + x, bottom: own.bottom + y };
-    const clip = style.position === "fixed" ? viewport : around.clip;
     const shown = style.visibility === "visible";
-    const block = !/^(inline|contents)/.test(display) || el.localName === "br";
-    const box: Box = {
-      el,
-      role,
-      parent,
-      kids: [],
-      rect,
-      block,
-      shown,
-      inView: overlaps(rect, clip),
-      controls: 0,
-      order: tree.boxes.length,
-    };
+    box.shown = shown;
+    box.block = !(display.startsWith("inline") || display === "contents") || tag === "br";
+    box.frame = tag === "html" ? parent : parent?.frame;
+    box.clipper = box.position === "fixed" ? box.frame : clipper;
+    box.order = tree.boxes.push(box) - 1;
     if (parent?.shown && !shown) tree.folded.push({ el, parent });
     parent?.kids.push(box);
-    tree.boxes.push(box);
     tree.byElement.set(el, box);
 
-    const pointer = style.cursor === "pointer";
-    const inner = { ...around, clip, pointer, inControl: around.inControl || isControl(role) };
-    if (style.overflowY !== "visible" && block && !/^(html|body)$/.test(el.localName))
-      inner.clip = intersect(rect, clip);
-    const frame = /^i?frame$/.test(el.localName);
-    if (frame) Object.assign(inner, { clip: intersect(rect, clip), x: rect.left, y: rect.top });
-
+    const control = inControl || isControl(role);
+    const pointer = !control && style.cursor === "pointer";
+    const frame = isFrame(el);
     if (frame && !frameDocument(el)) tree.foreignFrames += Number(shown);
-    else if (seemsClosed(el, own)) tree.closedRoots += Number(shown);
-    else if (!isOpaque(el) && el.localName !== "svg" && !guard.conceals(el, style, role)) {
-      const shut = el.localName === "details" && !el.hasAttribute("open");
-      for (const node of childrenOf(el)) {
+    else if (tag.includes("-") && seemsClosed(box)) tree.closedRoots += Number(shown);
+    else if (!opaque && tag !== "svg" && tag !== "input") {
+      const shut = tag === "details" && !el.hasAttribute("open");
+      const nodes = childrenOf(el);
+      // Drawing text as dots is inherited, so it is enough to ask where there is text.
+      const worded = nodes.some((node) => node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim());
+      for (const node of (worded || holdsValue(role)) && guard.conceals(el, style, role) ? [] : nodes) {
         if (!isElement(node)) {
           if (node.nodeType === Node.TEXT_NODE && shown && !shut) box.kids.push(node.nodeValue ?? "");
         } else if (shut && node.localName !== "summary") tree.folded.push({ el: node, parent: box });
-        else visit(node, box, inner);
+        else visit(node, box, frame || (clips && box.block) ? box : box.clipper, pointer, control);
       }
     }
 
-    if (!around.inControl && own.width > 0 && looksClickable(el, role, pointer && !around.pointer)) promote(box);
-    if (isPartOfField(box)) box.role = "";
+    if (!control && looksClickable(el, role, pointer && !underPointer) && widthOf(box) > 0) promote(box);
+    if (role && isPartOfField(box)) box.role = "";
     if (parent) parent.controls += box.controls + Number(shown && isControl(box.role));
   }
 
-  visit(top, undefined, { clip: viewport, x: 0, y: 0, pointer: false, inControl: false });
+  visit(top, undefined, undefined, false, false);
   return tree;
 }
+
+const widthOf = ({ rect }: Box): number => rect.right - rect.left;
 
 /** Makes a control of something that reacts to a click, unless it is the frame or label of a real one. */
 function promote(box: Box): void {
@@ -144,39 +169,30 @@ export function surfaceOf(guard: Guard, { el }: Box): Element {
   return (el.getBoundingClientRect().width <= 1 && visibleLabel(guard, el)) || el;
 }
 
-function isHidden(el: Element, style: CSSStyleDeclaration, rect: DOMRect): boolean {
-  if (style.display === "contents" || /^(html|body)$/.test(el.localName)) return false;
-  if (style.display === "none" || style.opacity === "0" || style.contentVisibility === "hidden") return true;
-  if ((rect.width <= 1 || rect.height <= 1) && (style.overflowY !== "visible" || isNativeField(el))) {
+function isHidden({ el, position }: Box, style: CSSStyleDeclaration, clips: boolean): boolean {
+  if (style.opacity === "0" || style.contentVisibility === "hidden") return true;
+  const floats = position === "absolute" || position === "fixed";
+  if (!clips && !floats && !isNativeField(el)) return false;
+  const rect = el.getBoundingClientRect();
+  if ((rect.width <= 1 || rect.height <= 1) && (clips || isNativeField(el))) {
     // A portal's empty anchor does not clip the fixed dialog inside it.
     return ![...el.querySelectorAll(":scope>*")].some((child) => getComputedStyle(child).position === "fixed");
   }
-  if (!/absolute|fixed/.test(style.position) || !rect.width) return false;
+  if (!floats || !rect.width) return false;
   if (style.getPropertyValue("clip") === "rect(0px, 0px, 0px, 0px)") return true;
   // Parked where no scrolling reaches: a skip link, or a closed drawer.
-  if (style.position === "fixed") return rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth;
+  if (position === "fixed") return rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth;
   return (
     (rect.right <= 0 && Number.parseFloat(style.left) < 0) || (rect.bottom <= 0 && Number.parseFloat(style.top) < 0)
   );
 }
 
 /** A closed root cannot be detected, but a defined element that takes up room with nothing in it has one. */
-function seemsClosed(el: Element, rect: DOMRect): boolean {
-  const custom = el.localName.includes("-") && !el.shadowRoot && !el.firstChild;
-  return (
-    custom && rect.width > 40 && rect.height > 12 && !!el.ownerDocument.defaultView?.customElements.get(el.localName)
-  );
+function seemsClosed(box: Box): boolean {
+  const { el } = box;
+  if (el.shadowRoot || el.firstChild || !el.ownerDocument.defaultView?.customElements.get(el.localName)) return false;
+  return widthOf(box) > 40 && box.rect.bottom - box.rect.top > 12;
 }
-
-const overlaps = (a: Rect, b: Rect): boolean =>
-  b.top < b.bottom && a.bottom > b.top && a.top < b.bottom && a.right > b.left && a.left < b.right;
-
-const intersect = (a: Rect, b: Rect): Rect => ({
-  left: Math.max(a.left, b.left),
-  top: Math.max(a.top, b.top),
-  right: Math.min(a.right, b.right),
-  bottom: Math.min(a.bottom, b.bottom),
-});
 
 export const boxKids = (box: Box): Box[] => box.kids.filter((kid) => typeof kid !== "string");
 
@@ -191,7 +207,8 @@ export const within = (box: Box, outer: Box): boolean => !!closest(box, (at) => 
 
 /** The outermost boxes under this one that pass the test. */
 export function outermost(box: Box, test: (box: Box) => unknown, found: Box[] = []): Box[] {
-  for (const kid of boxKids(box)) {
+  for (const kid of box.kids) {
+    if (typeof kid === "string") continue;
     if (test(kid)) found.push(kid);
     else outermost(kid, test, found);
   }

@@ -1,10 +1,11 @@
 // wait_for.
 
 import { MaxWaitSeconds, type Reading } from "../protocol.gen";
-import { currentBanners, pastBanners } from "./banners";
+import { currentBanners, past } from "./banners";
 import { report } from "./find";
 import { byHandle } from "./handles";
 import { byLabel } from "./lookup";
+import type { Guard } from "./secrets";
 import { clip, count, fold, quote, squash } from "./strings";
 import type { Survey } from "./survey";
 import { changes } from "./watch";
@@ -15,6 +16,7 @@ export interface Wait {
   seconds: number | undefined;
 }
 
+const REMEMBER_MS = 60_000;
 const DEFAULT_SECONDS = 3;
 /** A style rule can show an element with no change that an observer sees. */
 const RECHECK_MS = 500;
@@ -63,4 +65,14 @@ function nextChange(limit: number): Promise<void> {
     const timer = setTimeout(done, limit);
     changes.addEventListener("change", done);
   });
+}
+
+/** The banners of the last minute, newest first. */
+function pastBanners(guard: Guard): string[] {
+  // The copy has no siblings and no state, so such a selector cannot be ruled out.
+  if (guard.privateSelectors.some((selector) => /[+~:]/.test(selector.replace(/\[[^\]]*\]/g, "")))) return [];
+  const recent = past.filter(
+    ({ at, traces }) => performance.now() - at < REMEMBER_MS && !traces.some((el) => guard.excludes(el)),
+  );
+  return [...new Set(recent.reverse().map(({ text }) => guard.clean(text)))];
 }

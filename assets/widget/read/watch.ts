@@ -1,7 +1,7 @@
 // One observer for what a later reading could no longer see: a toast, and that a field was a password.
 
 import { MAYBE_BANNER, rememberBanners } from "./banners";
-import { isElement, type Root, rootsUnder } from "./dom";
+import { allRoots, isElement, type Root, rootsUnder } from "./dom";
 import { rememberPassword } from "./secrets";
 
 const SETTLE_MS = 50;
@@ -14,8 +14,8 @@ const touched = new Set<Element>();
 export const changes = new EventTarget();
 
 /** Also takes in the shadow roots and frames that have appeared since the last call. */
-export function watch(): void {
-  for (const root of rootsUnder(document, [document])) observe(root);
+export function watch(roots = allRoots()): void {
+  for (const root of roots) observe(root);
 }
 
 function observe(root: Root): void {

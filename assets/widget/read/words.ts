@@ -3,14 +3,19 @@
 
 import { fold } from "./strings";
 
-export const wordsOf = (text: string): string[] =>
-  fold(text)
-    .replace(/([aou])e/g, "$1")
-    .replace(/\b(log|sign)[ -](in|out|up|off)\b/g, "$1$2")
-    .replace(/\be-mail/g, "email")
-    .match(
-      /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu,
-    ) ?? [];
+export function wordsOf(text: string): string[] {
+  const ascii = !/[^ -~]/.test(text);
+  const words = ascii
+    ? /[a-z\d]+/g
+    : /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu;
+  return (
+    (ascii ? text.toLowerCase() : fold(text))
+      .replace(/([aou])e/g, "$1")
+      .replace(/\b(log|sign)[ -](in|out|up|off)\b/g, "$1$2")
+      .replace(/\be-mail/g, "email")
+      .match(words) ?? []
+  );
+}
 
 const set = (words: string): ReadonlySet<string> => new Set(wordsOf(words));
 
