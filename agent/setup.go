@@ -1,6 +1,9 @@
 package agent
 
-import "lotse/agent/page"
+import (
+	"lotse/agent/page"
+	"lotse/store/account"
+)
 
 // Setup tells a panel about its domain.
 func (a *Agent) Setup(r Request) (page.Setup, error) {
@@ -17,5 +20,6 @@ func (a *Agent) Setup(r Request) (page.Setup, error) {
 		Greeting: c.Domain.Greeting, Suggestions: c.Domain.Suggestions, Plans: plans,
 		Name: c.Domain.AssistantName, Palette: page.PaletteOf(&c.Domain), Notice: c.Domain.PrivacyNotice,
 		Privacy: c.Domain.PrivacyURL, Accessibility: c.Domain.AccessibilityURL,
+		Hints: c.Domain.Hints, Anonymous: r.Principal.Kind == account.Anonymous,
 	}, nil
 }

@@ -8,6 +8,7 @@ import { build, transform } from "esbuild";
 
 const root = dirname(fileURLToPath(import.meta.url));
 const dist = join(root, "dist");
+const main = "widget/main.tsx";
 const target = ["chrome120", "firefox125", "safari17.4"];
 
 /** A sheet becomes a minified string, since a strict CSP allows adopted sheets but no <style>. */
@@ -20,6 +21,41 @@ const sheetsAsText = {
     });
   },
 };
+
+/** Left to itself, esbuild would export each word of a table by name as well. */
+const tablesWhole = {
+  name: "tables-whole",
+  setup(builder) {
+    builder.onLoad({ filter: /locales[\\/]\w+\.json$/ }, ({ path }) => ({
+      contents: `export default ${readFileSync(path, "utf8")}`,
+    }));
+  },
+};
+
+/**
+ * esbuild makes a chunk for each set of lazy parts that share a module, and many small files compress badly.
+ * When every part imports the whole of the main bundle, that stays in one piece.
+ */
+function mainInOnePiece({ inputs }) {
+  const eager = new Set([main]);
+  for (const file of eager) {
+    for (const { path, kind } of inputs[file]?.imports ?? []) if (kind !== "dynamic-import") eager.add(path);
+  }
+  const parts = Object.values(inputs)
+    .flatMap(({ imports }) => imports)
+    .filter(({ path, kind }) => kind === "dynamic-import" && !eager.has(path))
+    .map(({ path }) => join(root, path));
+  return {
+    name: "main-in-one-piece",
+    setup(builder) {
+      builder.onLoad({ filter: /\.tsx?$/ }, ({ path }) => {
+        if (!parts.includes(path)) return undefined;
+        const contents = `${readFileSync(path, "utf8")}\nimport ${JSON.stringify(join(root, main))};`;
+        return { contents, loader: "default" };
+      });
+    },
+  };
+}
 
 const shared = {
   absWorkingDir: root,
@@ -48,9 +84,9 @@ function licences() {
 
 async function widget() {
   const notices = licences();
-  const lazy = await build({
+  const split = {
     ...shared,
-    entryPoints: { panel: "widget/main.tsx" },
+    entryPoints: { panel: main },
     format: "esm",
     splitting: true,
     charset: "utf8",
@@ -58,7 +94,9 @@ async function widget() {
     entryNames: "[name]-[hash]",
     chunkNames: "[name]-[hash]",
     footer: { js: `// Licences: ${basename(notices.path)}` },
-  });
+  };
+  const { metafile } = await build({ ...split, minify: false, metafile: true });
+  const lazy = await build({ ...split, plugins: [sheetsAsText, tablesWhole, mainInOnePiece(metafile)] });
   const panel = lazy.outputFiles.map((file) => basename(file.path)).find((name) => name.startsWith("panel-"));
   const loader = await build({
     ...shared,

@@ -77,6 +77,10 @@ type Setup struct {
 	Accessibility string `json:"accessibility,omitempty"`
 	// Private selects the regions that a pointer must not resolve in.
 	Private []string `json:"private,omitempty"`
+	// Hints is the path of the application's hints file, which may name more such regions.
+	Hints string `json:"hints,omitempty"`
+	// Anonymous users are known only until they close their browser.
+	Anonymous bool `json:"anonymous,omitempty"`
 	// Plans are the curated plans that this user may start.
 	Plans []PlanEntry `json:"plans,omitempty"`
 }

@@ -5,7 +5,6 @@ import { preferredLanguages, spokenLanguage } from "./languages.ts";
 import { announcer } from "./panel/announcer.ts";
 import { Panel } from "./panel/panel.tsx";
 import { css } from "./panel/sheets.ts";
-import { createLexing } from "./panel/tokens.ts";
 import { loadWords } from "./panel/words.ts";
 import type { Turn } from "./protocol.gen.ts";
 import { watch } from "./read/index.ts";
@@ -20,7 +19,6 @@ export async function start(shell: Shell, locale = ""): Promise<Assistant> {
   watch();
   const container = shell.layer.appendChild(document.createElement("div"));
   const announce = announcer(shell.layer);
-  const lexing = createLexing();
   const session = new Session(shell, schedule, ended);
   let focusRequests = 0;
   let scheduled = false;
@@ -45,7 +43,7 @@ export async function start(shell: Shell, locale = ""): Promise<Assistant> {
     scheduled = false;
     translate().catch((error) => console.error("Lotse could not load its translation.", error));
     container.lang = words.language;
-    const surroundings = { session, words, announce, lexing, memory: shell.memory };
+    const surroundings = { session, words, announce, memory: shell.memory };
     render(<Panel surroundings={surroundings} focusRequests={focusRequests} close={shell.close} />, container);
   }
 

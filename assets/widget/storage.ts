@@ -8,6 +8,8 @@ export interface Slot {
 export interface Memory {
   /** Lasts as long as the tab. */
   tab(name: string): Slot;
+  /** Outlasts the browser session, so it holds nothing about the user. */
+  lasting(name: string): Slot;
   /** Shared by the tabs, and ends with the browser session. */
   identity(): Slot;
 }
@@ -71,5 +73,6 @@ export function memoryOf(server: string, domain: string): Memory {
     token ??= sharedToken();
     return token;
   };
-  return { tab, identity: () => ({ get: () => chosen().get(), set: (value) => chosen().set(value) }) };
+  const lasting = (name: string) => slot(() => localStorage, prefix + name);
+  return { tab, lasting, identity: () => ({ get: () => chosen().get(), set: (value) => chosen().set(value) }) };
 }

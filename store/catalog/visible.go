@@ -23,6 +23,7 @@ func (c *Catalog) For(p account.Principal, locale string, now time.Time) *Catalo
 	c.Tools = visibleTo(p, c.Tools)
 	c.Plans = visibleTo(p, c.Plans)
 	c.Knowledge = slices.DeleteFunc(visibleTo(p, c.Knowledge), func(k Knowledge) bool { return k.Expired(now) })
+	c.Files = c.filesFor(p, now)
 	c.dropIncomplete()
 	c.localize(c.Domain.Locale(locale))
 	return c

@@ -49,6 +49,11 @@ export function createHost(parsed: Promise<void>): Host {
     layer.showPopover?.();
     scrolled?.[0].scrollTo({ top: scrolled[1], behavior: "instant" });
   }
+  function raise() {
+    if (!element.isConnected || root.activeElement) return;
+    layer.hidePopover?.();
+    layer.showPopover?.();
+  }
   const replace = () => place();
 
   parsed.then(() => {
@@ -58,6 +63,8 @@ export function createHost(parsed: Promise<void>): Host {
     }).observe(document, { subtree: true, childList: true, attributeFilter: ["open"] });
     // The observer does not see into shadow roots, but a dialog that opens there takes the focus.
     addEventListener("focusin", (event) => place(...event.composedPath()), true);
+    // Of all popovers the last one shown is on top, and libraries make their dialogs of them.
+    for (const type of ["focusin", "toggle"]) addEventListener(type, () => requestAnimationFrame(raise), true);
     // Dialog libraries switch off every sibling of their dialog.
     new MutationObserver(() => {
       element.removeAttribute("inert");

@@ -1,8 +1,8 @@
 /** Events that the panel does not listen to. Focus traps and close-on-outside-press do, often while capturing. */
-const swallowed = "keypress keyup focusin focusout pointerdown pointerup mousedown mouseup paste copy cut";
+const swallowed = "keypress keyup focusin focusout pointerup mousedown mouseup paste copy cut";
 
 /** Events that must reach the panel as the browser made them, and so are stopped on their way out. */
-const contained = "click dblclick beforeinput input compositionstart compositionupdate compositionend";
+const contained = "dblclick beforeinput input compositionstart compositionupdate compositionend";
 
 /** Keeps what the user does in the panel from the page's listeners. */
 export function isolate(element: Element, root: ShadowRoot): void {
@@ -23,11 +23,29 @@ export function isolate(element: Element, root: ShadowRoot): void {
     root.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
   }
 
+  // Dialogs close on a click outside them, and listen for it while capturing. The stand-in has no
+  // default action, and panel/relay.ts takes the original out of it.
+  for (const type of ["click", "pointerdown"]) {
+    intercept(type, (detail) =>
+      detail.composedPath()[0]?.dispatchEvent(new CustomEvent(type, { bubbles: true, detail })),
+    );
+  }
+
+  // Some traps take the focus back as it leaves their dialog, before the panel has it.
+  addEventListener(
+    "focusout",
+    (event) => {
+      const trapped = (at: EventTarget) => at instanceof Element && at.matches("[role$=dialog],[aria-modal]");
+      if (event.relatedTarget === element && event.composedPath().some(trapped)) event.stopImmediatePropagation();
+    },
+    true,
+  );
+
   // A shortcut that captures would see a key before the panel does. The panel gets a copy that
   // cannot leave the shadow root, and the original still types its character.
   intercept("keydown", (event) => {
-    const { key, keyCode, isComposing, shiftKey, repeat } = event as KeyboardEvent;
-    const init = { key, keyCode, isComposing, shiftKey, repeat, bubbles: true, cancelable: true };
+    const { key, keyCode, isComposing, shiftKey, ctrlKey, metaKey, repeat } = event as KeyboardEvent;
+    const init = { key, keyCode, isComposing, shiftKey, ctrlKey, metaKey, repeat, bubbles: true, cancelable: true };
     if (event.composedPath()[0]?.dispatchEvent(new KeyboardEvent("keydown", init)) === false) event.preventDefault();
   });
 }

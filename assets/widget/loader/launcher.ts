@@ -3,16 +3,34 @@ import { launcher as en, loadFailed as enFailed } from "../../locales/en.json";
 import { launcher as es, loadFailed as esFailed } from "../../locales/es.json";
 import { preferredLanguages, spokenLanguage } from "../languages.ts";
 import { emblem } from "./emblem.ts";
+import { paint } from "./paint.ts";
 
 const labels = { en, de, es };
 const failures = { en: enFailed, de: deFailed, es: esFailed };
 
 export interface Launcher {
   button: HTMLButtonElement;
-  /** Follows the domain's language once the server has named it. */
-  speak(locale?: string): void;
+  /** Follows the domain's language and name once the server has told them. */
+  speak(locale?: string, name?: string): void;
   /** Says beside the button that the panel could not be loaded, or takes that back. */
   fail(failed: boolean): void;
+}
+
+/** A page's focus trap keeps Tab from ever reaching the panel, so Ctrl+F6 goes there and back. */
+function switchFocus(layer: HTMLElement, button: HTMLElement) {
+  let left: EventTarget | undefined;
+  const on = (target: EventTarget, action: (event: Event) => void) =>
+    target.addEventListener("keydown", (event) => {
+      const { key, ctrlKey, defaultPrevented } = event as KeyboardEvent;
+      if (key !== "F6" || !ctrlKey || defaultPrevented) return;
+      event.preventDefault();
+      action(event);
+    });
+  on(window, (event) => {
+    left = event.composedPath()[0];
+    button.click();
+  });
+  on(layer, () => (left as HTMLElement | undefined)?.focus());
 }
 
 export function createLauncher(layer: HTMLElement): Launcher {
@@ -21,6 +39,7 @@ export function createLauncher(layer: HTMLElement): Launcher {
   button.className = "launcher";
   button.type = "button";
   button.setAttribute("aria-haspopup", "dialog");
+  button.setAttribute("aria-keyshortcuts", "Control+F6");
   const icon = button.appendChild(document.createElementNS(namespace, "svg"));
   icon.setAttribute("viewBox", "0 0 24 24");
   icon.setAttribute("aria-hidden", "true");
@@ -29,14 +48,18 @@ export function createLauncher(layer: HTMLElement): Launcher {
   failure.className = "load-failure";
   failure.setAttribute("role", "alert");
 
-  function speak(locale = "") {
+  function speak(locale = "", name = "") {
     const language = spokenLanguage([locale, ...preferredLanguages()]);
     button.lang = failure.lang = language;
-    button.title = labels[language];
-    button.setAttribute("aria-label", labels[language]);
+    button.title = name ? `${name}: ${labels[language]}` : labels[language];
+    button.setAttribute("aria-label", button.title);
     failure.textContent = failures[language];
   }
   speak();
+  // The server writes a domain's own colours over this mark.
+  const [accent, onAccent] = "lotse:accent".split(" ");
+  if (onAccent) paint(layer, { accent, onAccent });
+  switchFocus(layer, button);
   button.addEventListener("blur", () => failure.remove());
   return { button, speak, fail: (failed) => (failed ? layer.append(failure) : failure.remove()) };
 }

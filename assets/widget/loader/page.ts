@@ -52,7 +52,7 @@ export function install(script: URL): Lotse {
     if (frame?.event || frame?.call) quiet(load());
     if (frame?.welcome) {
       locale = frame.welcome.setup.locale;
-      launcher.speak(locale);
+      launcher.speak(locale, frame.welcome.setup.name);
     }
     readiness.follow(event);
     if (!changed) return;

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { MaxQuestion } from "../protocol.gen.ts";
 import { lengthOf } from "../session/session.ts";
 import { Counter } from "./counter.tsx";
+import { Disclosure } from "./disclosure.tsx";
 import { IconButton } from "./icon.tsx";
 import { useSurroundings } from "./surroundings.ts";
 
@@ -70,9 +71,7 @@ export function Composer({ input }: { input: RefObject<HTMLTextAreaElement | nul
         )}
       </div>
       <Counter text={draft} limit={MaxQuestion} />
-      <p class="disclosure" id="disclosure">
-        {t("disclosure")}
-      </p>
+      <Disclosure />
     </div>
   );
 }

@@ -1,3 +1,5 @@
+import { dockable } from "./place.ts";
+
 export interface Box {
   left: number;
   top: number;
@@ -6,7 +8,7 @@ export interface Box {
 }
 
 /** Berth is where the panel goes so as not to cover a target. */
-export type Berth = "home" | "left" | "away";
+export type Berth = "home" | "left" | "right" | "away";
 
 const area = (box: Box) => Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
 
@@ -51,9 +53,12 @@ export function berthFor(target: Box, panel: HTMLElement): Berth {
   const tolerance = target.right - target.left > width ? 0.4 : 0;
   const clear = (left: number, right: number) =>
     area(overlap(target, { left, right, top, bottom })) <= tolerance * area(target);
+  if (panel.dataset.dock && matchMedia(dockable).matches) return "home";
   const reach = width + 24;
-  if (clear(room - reach, room)) return "home";
-  return clear(0, reach) ? "left" : "away";
+  const home = Math.max(width, room - Number.parseFloat(getComputedStyle(panel).getPropertyValue("--right")));
+  if (clear(home - width - 8, home + 8)) return "home";
+  if (clear(0, reach)) return "left";
+  return clear(room - reach, room) ? "right" : "away";
 }
 
 /** Around a menu the hint stands aside: above or below, it would come under the mouse and close the menu. */

@@ -4,6 +4,8 @@ import { Anchor } from "./chips.tsx";
 import { Icon } from "./icon.tsx";
 import { useSurroundings } from "./surroundings.ts";
 
+export { default as css } from "./help.css";
+
 /** The clipboard API is missing on plain HTTP. Where the old command fails too, the text is left selected. */
 async function copy(field: HTMLTextAreaElement): Promise<boolean> {
   try {
@@ -17,7 +19,7 @@ async function copy(field: HTMLTextAreaElement): Promise<boolean> {
 }
 
 /** HelpCard hands the question on to a person. */
-export function HelpCard({ help: { name, email, phone, url, summary } }: { help: Help }) {
+export default function HelpCard({ help: { name, email, phone, url, summary } }: { help: Help }) {
   const { t, announce } = useSurroundings();
   const field = useRef<HTMLTextAreaElement>(null);
   const [outcome, setOutcome] = useState<"copied" | "copyByHand">();

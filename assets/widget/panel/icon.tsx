@@ -7,6 +7,8 @@ const paths = {
   emblem,
   close: "M6 6l12 12M18 6 6 18",
   steps: "m3.5 6 1.5 1.5L8 4.5M3.5 13 5 14.5l3-3M5.5 19.5h.01M12 6h9M12 13h9M12 19.5h9",
+  place: "M3 5h18v14H3ZM15 5v14",
+  person: "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8ZM4.5 20.5c.8-3.6 3.6-5.5 7.5-5.5s6.7 1.9 7.5 5.5",
   plus: "M12 5v14M5 12h14",
   clock: `${circle}M12 7.5V12l3 2`,
   info: `${circle}M12 11v5M12 8v.01`,
@@ -25,13 +27,16 @@ const paths = {
 
 export type IconName = keyof typeof paths;
 
-export function Icon({ name }: { name: IconName }) {
+/** Glyph draws a path on a grid of 24, for a lazily loaded part that brings its own icons. */
+export function Glyph({ path, kind = "" }: { path: string; kind?: string }) {
   return (
-    <svg class={`icon icon-${name}`} viewBox="0 0 24 24" aria-hidden="true">
-      <path d={paths[name]} />
+    <svg class={`icon ${kind}`} viewBox="0 0 24 24" aria-hidden="true">
+      <path d={path} />
     </svg>
   );
 }
+
+export const Icon = ({ name }: { name: IconName }) => <Glyph path={paths[name]} kind={`icon-${name}`} />;
 
 type IconButtonProps = { icon: IconName; label: string; kind?: string } & ButtonHTMLAttributes<HTMLButtonElement>;
 

@@ -1,13 +1,23 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { paint } from "../loader/paint.ts";
 import { adopt } from "../sheet.ts";
 import { Composer, composing } from "./composer.tsx";
 import type { Berth } from "./geometry.ts";
-import { Icon, IconButton } from "./icon.tsx";
+import { Head } from "./head.tsx";
+import { IconButton } from "./icon.tsx";
+import { lazy } from "./lazy.tsx";
 import { Log } from "./log.tsx";
+import { drag, usePlace } from "./place.ts";
+import { unwrapRelayed } from "./relay.ts";
 import { type Screen, screens } from "./screens.ts";
-import { type Aim, Spotlight, sight } from "./spotlight.tsx";
+import { type Aim, sight } from "./sight.ts";
 import { Status } from "./status.tsx";
 import { type Surroundings, SurroundingsContext } from "./surroundings.ts";
+
+const Placer = lazy(() => import("./placer.tsx"));
+const Spotlight = lazy(() => import("./spotlight.tsx"));
+
+unwrapRelayed();
 
 interface PanelProps {
   surroundings: Omit<Surroundings, "point" | "focusInput" | "style">;
@@ -17,7 +27,7 @@ interface PanelProps {
 }
 
 export function Panel({ surroundings, focusRequests, close }: PanelProps) {
-  const { session, words, announce } = surroundings;
+  const { session, words, announce, memory } = surroundings;
   const { t } = words;
   const { open, setup, live } = session.state;
   const panel = useRef<HTMLElement>(null);
@@ -25,14 +35,23 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
   const [screen, setScreen] = useState<Screen>();
   const [aim, setAim] = useState<Aim>();
   const [berth, setBerth] = useState<Berth>("home");
+  const [place, put] = usePlace(memory, panel, open);
+  const [placing, setPlacing] = useState(false);
+  /** Known from the first opening on. */
+  const layer = useRef<HTMLElement>(null);
   const focusInput = () => input.current?.focus({ preventScroll: true });
 
-  const style = (css: string) => adopt(panel.current?.getRootNode() as ShadowRoot, css);
+  const style = (css: string) => adopt(layer.current?.getRootNode() as ShadowRoot, css);
 
   function endAim() {
     setAim(undefined);
     setBerth("home");
   }
+
+  useLayoutEffect(() => {
+    layer.current ??= panel.current?.closest(".layer") ?? null;
+    if (layer.current && setup) paint(layer.current, { ...setup.palette });
+  }, [open, setup]);
 
   useLayoutEffect(() => {
     if (focusRequests > 0) focusInput();
@@ -42,6 +61,7 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
     if (open && !live) return;
     endAim();
     setScreen(undefined);
+    setPlacing(false);
     if (open) announce(t("working"));
   }, [open, live]);
 
@@ -64,11 +84,26 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
     focusInput();
   }
 
+  function grab(press: PointerEvent) {
+    // A panel that fills the window has nowhere to go.
+    if (!panel.current || panel.current.offsetWidth >= document.documentElement.clientWidth) return;
+    drag(press, panel.current, (next) => {
+      setBerth("home");
+      put(next);
+    });
+  }
+
+  function endPlacing() {
+    setPlacing(false);
+    panel.current?.querySelector<HTMLElement>(".place")?.focus();
+  }
+
   function escapes(event: KeyboardEvent) {
     if (event.key !== "Escape" || event.defaultPrevented || composing(event)) return;
     // Otherwise the key would also close a modal dialog of the page.
     event.preventDefault();
     if (aim) endAim();
+    else if (placing) endPlacing();
     else if (screen) leave();
     else close();
   }
@@ -76,11 +111,17 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
   if (!open) return null;
   return (
     <SurroundingsContext.Provider value={{ ...surroundings, point, focusInput, style }}>
-      <section class="panel" ref={panel} role="dialog" aria-label={t("title")} data-berth={berth} onKeyDown={escapes}>
-        <div class="head">
-          <Icon name="emblem" />
-          <h2>{t("title")}</h2>
-          <span class="app">{setup?.app}</span>
+      <section
+        class="panel"
+        ref={panel}
+        role="dialog"
+        aria-label={setup?.name ? `${setup.name}, ${t("title")}` : t("title")}
+        data-berth={berth}
+        data-dock={place.dock}
+        style={{ "--right": `${Number(place.right ?? 16) || 0}px`, "--bottom": `${Number(place.bottom ?? 16) || 0}px` }}
+        onKeyDown={escapes}
+      >
+        <Head grab={grab}>
           <IconButton icon="plus" label={t("newConversation")} disabled={session.busy} onClick={startAnew} />
           {screens.map(
             (entry) =>
@@ -95,8 +136,16 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
                 />
               ),
           )}
+          <IconButton
+            icon="place"
+            kind="place"
+            label={t("place")}
+            aria-expanded={placing}
+            onClick={() => setPlacing(!placing)}
+          />
           <IconButton icon="close" label={t("close")} onClick={close} />
-        </div>
+        </Head>
+        {placing && <Placer panel={panel} place={place} put={put} />}
         {screen?.View ? (
           <section class="screen stack" aria-label={t(screen.name)}>
             <h3 class="label">{t(screen.name)}</h3>

@@ -1,14 +1,15 @@
 import { useMemo } from "preact/hooks";
 import type { Citation, Pills } from "../protocol.gen.ts";
+import { parse } from "./blocks.ts";
 import { Anchor, PointerChip } from "./chips.tsx";
-import { draw } from "./markdown.tsx";
+import { nameOf } from "./citation.ts";
+import { draw } from "./markdown.ts";
 import { mend } from "./mend.ts";
 import { useSurroundings } from "./surroundings.ts";
-import { useLex } from "./tokens.ts";
 
 /**
  * Markdown closes "**Fee.**" only before a space or punctuation, so a citation is given this
- * punctuation mark in front for the lexer's sake. It also takes the place of a space that could wrap.
+ * punctuation mark in front for the parser's sake. It also takes the place of a space that could wrap.
  */
 const separator = "\u2E31";
 const reference = /\u2E31?\uE000([a-z]\d+)\uE001/;
@@ -22,10 +23,9 @@ interface ProseProps {
 
 /** Prose is an answer's text. The references that the server resolved are the only live things in it. */
 export function Prose({ markup, pills, unfinished, cite }: ProseProps) {
-  const { t, lexing } = useSurroundings();
+  const { t } = useSurroundings();
   const markdown = (unfinished ? mend(markup) : markup).replace(/ ?\uE000c/g, `${separator}\uE000c`);
-  const lex = useLex(lexing, markdown);
-  const tokens = useMemo(() => lex(markdown), [markdown, lex]);
+  const pieces = useMemo(() => parse(markdown), [markdown]);
 
   function resolved(name: string) {
     const index = Number(name.slice(1));
@@ -44,7 +44,7 @@ export function Prose({ markup, pills, unfinished, cite }: ProseProps) {
       );
     }
     if (!citation) return null;
-    const label = t("numberedSource", { number: index + 1, title: citation.title });
+    const label = t("numberedSource", { number: index + 1, title: nameOf(citation) });
     return (
       <button type="button" class="cite" aria-label={label} title={label} onClick={(click) => cite(citation, click)}>
         {index + 1}
@@ -53,5 +53,5 @@ export function Prose({ markup, pills, unfinished, cite }: ProseProps) {
   }
 
   const leaf = (text: string) => text.split(reference).map((part, index) => (index % 2 ? resolved(part) : part));
-  return <div class="prose">{draw(tokens, leaf)}</div>;
+  return <div class="prose">{draw(pieces, leaf)}</div>;
 }

@@ -28,4 +28,9 @@ export const screens: Screen[] = [
     icon: "clock",
     View: lazy(() => import("./history.tsx")),
   },
+  {
+    name: "context",
+    icon: "person",
+    View: lazy(() => import("./context/screen.tsx")),
+  },
 ];

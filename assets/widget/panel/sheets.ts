@@ -2,7 +2,6 @@ import answer from "./answer.css";
 import base from "./base.css";
 import panel from "./panel.css";
 import prose from "./prose.css";
-import spotlight from "./spotlight.css";
 
 /** The panel's styles, in the order in which they override each other. */
-export const css = base + panel + prose + answer + spotlight;
+export const css = base + panel + prose + answer;

@@ -1,38 +1,17 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Pointer } from "../protocol.gen.ts";
-import { resolve } from "../read/index.ts";
 import { type Berth, berthFor, hintPlace, visibleBox } from "./geometry.ts";
 import { IconButton } from "./icon.tsx";
+import { type Aim, sight } from "./sight.ts";
 import { useSurroundings } from "./surroundings.ts";
+
+export { default as css } from "./spotlight.css";
 
 /** Looking for an element by its label reads the page, which is too dear for every frame. */
 const searchMs = 250;
 /** How many searches a target may be gone for, as it is while the page draws it anew. */
 const patience = 6;
 const gap = 4;
-
-/** Sighting is the target, or else the innermost step towards it that can be seen. */
-export interface Sighting {
-  step: Pointer;
-  element: Element;
-}
-
-export function sight(pointer: Pointer, privateSelectors: string[] = []): Sighting | undefined {
-  for (const step of [...(pointer.via ?? []), pointer].reverse()) {
-    const element = resolve(step, privateSelectors);
-    if (element) return { step, element };
-  }
-  return undefined;
-}
-
-export interface Aim {
-  pointer: Pointer;
-  first: Sighting;
-  /** The chip that was pressed, which gets the focus back. */
-  opener: HTMLElement;
-  byKeyboard: boolean;
-}
 
 interface SpotlightProps {
   aim: Aim;
@@ -43,7 +22,7 @@ interface SpotlightProps {
 }
 
 /** Spotlight rings an element of the page and follows it, until it is used or dismissed. */
-export function Spotlight({ aim, panel, berth, setBerth, end }: SpotlightProps) {
+export default function Spotlight({ aim, panel, berth, setBerth, end }: SpotlightProps) {
   const { t, session, announce } = useSurroundings();
   const { pointer } = aim;
   const [{ step, element }, setSighting] = useState(aim.first);

@@ -3,7 +3,6 @@ import { useContext } from "preact/hooks";
 import type { Pointer } from "../protocol.gen.ts";
 import type { Session } from "../session/session.ts";
 import type { Memory } from "../storage.ts";
-import type { Lexing } from "./tokens.ts";
 import type { Words } from "./words.ts";
 
 /** Surroundings is what any part of the panel may use. */
@@ -11,7 +10,6 @@ export interface Surroundings {
   session: Session;
   words: Words;
   memory: Memory;
-  lexing: Lexing;
   announce(text: string): void;
   /** Highlights something on the page. Returns false if neither it nor a way to it is there. */
   point(pointer: Pointer, click: MouseEvent): boolean;

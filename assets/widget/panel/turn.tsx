@@ -2,15 +2,18 @@ import { useErrorBoundary, useRef, useState } from "preact/hooks";
 import type { Citation } from "../protocol.gen.ts";
 import type { ShownTurn } from "../session/turns.ts";
 import { LinkPill, PointerChip } from "./chips.tsx";
-import { HelpCard } from "./help.tsx";
+import { nameOf, pageOf, sectionOf } from "./citation.ts";
 import { Icon } from "./icon.tsx";
+import { lazy } from "./lazy.tsx";
 import { Note } from "./note.tsx";
-import { Passage } from "./passage.tsx";
 import { PlanCard } from "./plan.tsx";
 import { Prose } from "./prose.tsx";
 import { useSurroundings } from "./surroundings.ts";
 import { Trail } from "./trail.tsx";
 import { Verdict } from "./verdict.tsx";
+
+const HelpCard = lazy(() => import("./help.tsx"));
+const Passage = lazy(() => import("./passage.tsx"));
 
 /** TurnView is a question and its answer. Should the answer fail to draw, its plain text is shown. */
 export function TurnView({ turn }: { turn: ShownTurn }) {
@@ -28,7 +31,7 @@ export function TurnView({ turn }: { turn: ShownTurn }) {
 }
 
 /** Events replace the citations of a running turn with equal ones. */
-const same = (a: Citation, b?: Citation) => a.source === b?.source && a.passage === b.passage;
+const same = (a: Citation, b?: Citation) => a.source === b?.source && a.passage === b.passage && a.page === b.page;
 
 function AnswerView({ turn }: { turn: ShownTurn }) {
   const { t, find, session, focusInput } = useSurroundings();
@@ -60,10 +63,8 @@ function AnswerView({ turn }: { turn: ShownTurn }) {
   const pill = (citation: Citation, number?: number) => (
     <button type="button" class="pill source" aria-expanded={same(citation, chosen)} onClick={(e) => cite(citation, e)}>
       {number ? <b>{number}</b> : <Icon name="page" />}
-      <span>
-        {citation.title}
-        {citation.section && citation.section !== citation.title && ` › ${citation.section}`}
-      </span>
+      <span>{nameOf(citation) + sectionOf(citation)}</span>
+      {citation.page ? <small>{pageOf(citation, t)}</small> : null}
     </button>
   );
 

@@ -10,17 +10,21 @@ const tables: Record<Language, () => Promise<{ default: Record<Key, string> }>> 
   es: () => import("../../locales/es.json"),
 };
 
+export type Values = Record<string, string | number>;
+
+export const fill = (text: string, language: Language, values: Values = {}): string =>
+  text.replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString(language) ?? "");
+
 /** Words is the panel's wording in one language. */
 export interface Words {
   language: Language;
-  t(key: Key, values?: Record<string, string | number>): string;
+  t(key: Key, values?: Values): string;
   /** For keys that hold a name from the server, which may know more of them than this bundle. */
   find(key: string): string | undefined;
 }
 
 export async function loadWords(language: Language): Promise<Words> {
   const table: Record<string, string> = (await tables[language]()).default;
-  const t: Words["t"] = (key, values = {}) =>
-    (table[key] ?? "").replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString(language) ?? "");
+  const t: Words["t"] = (key, values) => fill(table[key] ?? "", language, values);
   return { language, t, find: (key) => table[key] };
 }
