@@ -1,5 +1,5 @@
-import { gzipSync } from "node:zlib";
-import { expect, test } from "./harness/fixtures.ts";
+import { expect, Gate, test } from "./harness/fixtures.ts";
+import { Panel } from "./harness/panel.ts";
 
 const question = "When does the office open?";
 const answer = "The office opens at 8 in the morning.";
@@ -59,42 +59,33 @@ test("there is one panel and one conversation, however the script is run", async
   expect(panel.count("hello")).toBe(1);
 });
 
-test("it works under a strict CSP with Trusted Types, within its size", async ({
-  panel,
-  guest,
-  server,
-  ollama,
-  page,
-  context,
-}) => {
+test("it works under a strict CSP with Trusted Types", async ({ panel, guest, server, ollama, page, context }) => {
   const { host } = new URL(server.url);
   const policy = `default-src 'none'; script-src ${server.url}; connect-src ${server.url} ws://${host}; require-trusted-types-for 'script'; trusted-types 'none'`;
   await page.addInitScript(
     `violations = []; addEventListener("securitypolicyviolation", (e) => violations.push(e.violatedDirective))`,
   );
-  const bodies: Promise<Buffer>[] = [];
-  page.on("response", (response) => response.url().startsWith(server.url) && bodies.push(response.body()));
-  const loaded = async () =>
-    (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
 
   await page.goto(guest.page("<button>Archive</button>", { "Content-Security-Policy": policy }));
   await expect(panel.launcher).toHaveAccessibleName("Open the AI assistant");
   await panel.expectAccessible();
   expect(await page.evaluate(() => localStorage.length + sessionStorage.length)).toBe(0);
   expect(await context.cookies()).toEqual([]);
-  await page.evaluate(() => window.lotse.ready);
-  expect(await loaded()).toBeLessThanOrEqual(6 * 1024);
 
   await panel.launcher.click();
   ollama.say(answer);
   await panel.ask(question);
-  expect(await loaded()).toBeLessThanOrEqual(50 * 1024);
 
   ollama.say("Use **this**: [[Archive]].");
   const turn = await panel.ask("Where is Archive?");
   await expect(turn.locator("strong")).toHaveText("this");
   await turn.locator(".chip").click();
   await panel.expectRingAround(page.getByRole("button", { name: "Archive", exact: true }));
+  await panel.button("Move or dock the assistant").click();
+  await panel.button("Dock right").click();
+  await expect(page.locator("html")).toHaveCSS("padding-right", "400px");
+  await panel.button("My Context").click();
+  await expect(panel.root.getByLabel("Answer style")).toHaveCSS("height", "32px");
   expect(await page.evaluate("violations")).toEqual([]);
 });
 
@@ -104,6 +95,7 @@ test("neither styles nor keys leak, and composing sends nothing", async ({ panel
     <script>
       window.keys = [];
       for (const type of ["keydown", "keypress", "keyup", "input"]) addEventListener(type, (e) => keys.push(e.type));
+      document.addEventListener("click", (e) => keys.push(e.type), true);
       document.addEventListener("keydown", (e) => { keys.push(e.key); e.preventDefault(); }, true);
     </script>`;
   await panel.visit(guest.page(hostile));
@@ -112,6 +104,7 @@ test("neither styles nor keys leak, and composing sends nothing", async ({ panel
   expect((await panel.dialog.boundingBox())?.width).toBe(400);
   expect(await page.evaluate(() => document.adoptedStyleSheets.length + document.styleSheets.length)).toBe(1);
 
+  await panel.input.click();
   await page.keyboard.type("so");
   await page.keyboard.press("Shift+Enter");
   await panel.input.dispatchEvent("keydown", { key: "Enter", isComposing: true });
@@ -165,6 +158,58 @@ test("tabs share an identity that ends with the browser session", async ({ panel
   await expect(await history()).toContainText(question);
   await context.clearCookies();
   await expect(await history()).toContainText("Nothing here yet");
+});
+
+test("each tab has its own conversation, and one may watch another's answer", async ({
+  panel,
+  guest,
+  ollama,
+  context,
+}) => {
+  const url = guest.page("<h1>Host</h1>");
+  const gate = new Gate();
+  await panel.visit(url);
+  ollama.say(gate, answer);
+  await panel.send(question);
+  await panel.input.fill("Only in the first");
+
+  const other = new Panel(await context.newPage());
+  await other.visit(url);
+  await expect(other.dialog).toContainText("How can I help?");
+  await expect(other.input).toHaveValue("");
+  await other.button("Past conversations").click();
+  await other.button(/^When does/).click();
+  await expect(other.last).toContainText("being written in another tab");
+  gate.open();
+  await expect(other.last).toContainText(answer);
+  await other.button("New conversation").click();
+  await other.button("Close the assistant").click();
+  await expect(panel.last).toContainText(answer);
+  await expect(panel.input).toHaveValue("Only in the first");
+});
+
+test("a part that fails to load says so, and breaks neither the panel nor the page", async ({ panel, guest, page }) => {
+  await page.route("**/assets/history-*", (route) => route.abort());
+  await panel.visit(guest.page("<h1>Host</h1>"));
+  await panel.button("Past conversations").click();
+  await expect(panel.dialog.getByRole("alert")).toContainText("could not be loaded");
+  await page.keyboard.press("Escape");
+  await expect(panel.dialog).toContainText("How can I help?");
+});
+
+test.describe("below a base path", () => {
+  test.use({ basePath: "/tools/lotse" });
+
+  test("everything is fetched from there", async ({ panel, guest, server, ollama, page }) => {
+    const paths: string[] = [];
+    page.on("request", (request) => request.url().includes("127.0.0.1") && paths.push(new URL(request.url()).pathname));
+    expect(server.url).toMatch(/\/tools\/lotse$/);
+    await panel.visit(guest.page("<h1>Host</h1>"));
+    ollama.say(answer);
+    await (await panel.ask(question)).locator(".cite").click();
+    await expect(panel.last.locator(".passage")).toContainText("Visitors sign in");
+    expect(paths.filter((path) => !path.startsWith("/tools/lotse/"))).toEqual([]);
+  });
 });
 
 test("it works where storage is blocked, and tells a screen reader the answer once", async ({

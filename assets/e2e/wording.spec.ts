@@ -2,18 +2,20 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { mend } from "../widget/panel/mend.ts";
 
-test("each translation has every text, with the same placeholders", () => {
-  const shape = (language: string) => {
-    const table: Record<string, string> = JSON.parse(
-      readFileSync(new URL(`../locales/${language}.json`, import.meta.url), "utf8"),
-    );
-    return Object.fromEntries(
-      Object.entries(table).map(([key, text]) => [key, text.trim() && (text.match(/\{\w+\}/g) ?? []).sort()]),
-    );
-  };
-  expect(shape("de")).toEqual(shape("en"));
-  expect(shape("es")).toEqual(shape("en"));
-});
+for (const folder of ["locales", "locales/screens"]) {
+  test(`each translation in ${folder} has every text, with the same placeholders`, () => {
+    const shape = (language: string) => {
+      const table: Record<string, string> = JSON.parse(
+        readFileSync(new URL(`../${folder}/${language}.json`, import.meta.url), "utf8"),
+      );
+      return Object.fromEntries(
+        Object.entries(table).map(([key, text]) => [key, text.trim() && (text.match(/\{\w+\}/g) ?? []).sort()]),
+      );
+    };
+    expect(shape("de")).toEqual(shape("en"));
+    expect(shape("es")).toEqual(shape("en"));
+  });
+}
 
 test("half-written Markdown is mended", () => {
   const cases = [

@@ -14,11 +14,15 @@ export interface Guest {
   tag: string;
   /** Serves a page with that body and the tag, and returns its address. */
   page(body: string, headers?: Record<string, string>): string;
+  /** Stores the domain anew, with more lines in its domain.yaml and more files. */
+  configure(lines: string, files?: Record<string, string | Buffer>): Promise<void>;
 }
 
 interface Fixtures {
   /** Set with `test.use({ realModel: { url, model } })` to put a real Ollama in place of the scripted one. */
   realModel: Model | undefined;
+  /** Set with `test.use` to serve Lotse below a path. */
+  basePath: string;
   ollama: Ollama;
   server: Server;
   /** The demo application's address. */
@@ -38,6 +42,7 @@ The office opens at 8 in the morning. Visitors sign in at the front desk.
 
 export const test = base.extend<Fixtures>({
   realModel: [undefined, { option: true }],
+  basePath: ["", { option: true }],
 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   ollama: async ({}, use) => {
@@ -47,8 +52,8 @@ export const test = base.extend<Fixtures>({
     ollama.stop();
   },
 
-  server: async ({ ollama, realModel }, use, info) => {
-    const server = new Server(realModel ?? ollama);
+  server: async ({ ollama, realModel, basePath }, use, info) => {
+    const server = new Server(realModel ?? ollama, basePath);
     try {
       await server.start();
       await use(server);
@@ -63,12 +68,15 @@ export const test = base.extend<Fixtures>({
   guest: async ({ server }, use) => {
     const site = new Site();
     await site.start();
-    await server.apply({
-      "domain.yaml": `id: guest\napp: Host\norigins: ["${site.origin}"]\nlocales: [en]\nprivate_selectors: [".salary"]\nhelp_contact: {name: Front desk, phone: "+49 30 23125 000"}\n`,
-      "knowledge/handbook.md": handbook,
-    });
+    const configure: Guest["configure"] = (lines, files) =>
+      server.apply({
+        "domain.yaml": `id: guest\napp: Host\norigins: ["${site.origin}"]\nlocales: [en]\nprivate_selectors: [".salary"]\nhelp_contact: {name: Front desk, phone: "+49 30 23125 000"}\n${lines}\n`,
+        "knowledge/handbook.md": handbook,
+        ...files,
+      });
+    await configure("");
     const tag = `<script src="${server.url}/embed.js?domain=guest"></script>`;
-    await use({ site, tag, page: (body, headers) => site.page("", body + tag, headers) });
+    await use({ site, tag, configure, page: (body, headers) => site.page("", body + tag, headers) });
     site.stop();
   },
 

@@ -28,12 +28,16 @@ export class Server {
   private readonly data = join(this.folder, "data");
   private process?: ChildProcess;
 
-  constructor(private readonly model: Model) {}
+  constructor(
+    private readonly model: Model,
+    private readonly basePath = "",
+  ) {}
 
   /** A later start takes the first one's port, so that open pages find it again. */
   async start(): Promise<void> {
     const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const flags = ["--listen", address, "--data", this.data, "--ollama", this.model.url, "--model", this.model.model];
+    if (this.basePath) flags.push("--base-path", this.basePath);
     const child = spawn(binary(), ["demo", ...flags], { cwd: this.folder, env, stdio: ["ignore", "pipe", "pipe"] });
     this.process = child;
     let output = "";
@@ -41,7 +45,7 @@ export class Server {
       const collect = (chunk: Buffer) => {
         this.log += chunk;
         output += chunk;
-        const url = /(http:\/\/127\.0\.0\.1:\d+)\/demo\//.exec(output)?.[1];
+        const url = /(http:\/\/127\.0\.0\.1:\d+\S*?)\/demo\//.exec(output)?.[1];
         if (url) resolve(url);
       };
       child.stdout.on("data", collect);
@@ -59,7 +63,7 @@ export class Server {
   }
 
   /** Stores a domain, given as its files' contents by path. */
-  async apply(files: Record<string, string>): Promise<void> {
+  async apply(files: Record<string, string | Buffer>): Promise<void> {
     const content = mkdtempSync(join(this.folder, "content-"));
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(content, path)), { recursive: true });
