@@ -35,13 +35,19 @@ const HARMLESS = new RegExp(
 );
 
 /** Attributes by which frameworks send a request without a form. */
-const SENDS = /^(data-)?((turbo-)?(method|confirm)|remote|(hx|up)-(post|put|patch|delete|method)|ajax.*|auto-?(save|submit).*|.*(update|save|post)-url)$/;
+const SENDS =
+  /^(data-)?((turbo-)?(method|confirm)|remote|(hx|up)-(post|put|patch|delete|method)|ajax.*|auto-?(save|submit).*|.*(update|save|post)-url)$/;
 const REVEALS =
   "summary,[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[popovertarget],[command=show-modal],[command$=popover],[data-tab]";
 const TOGGLES = /^(modal|dropdown|collapse|tab|pill|offcanvas)$/;
 
 const sends = (el: Element): boolean =>
-  el.getAttributeNames().some((name) => SENDS.test(name) && !/^(get|false)$/i.test(attr(el, name)) && !(name.endsWith("url") && !attr(el, name)));
+  el
+    .getAttributeNames()
+    .some(
+      (name) =>
+        SENDS.test(name) && !/^(get|false)$/i.test(attr(el, name)) && !(name.endsWith("url") && !attr(el, name)),
+    );
 
 /** The element, and the components whose inside it is. */
 const withHosts = (el: Element): Element[] => {
@@ -58,21 +64,37 @@ const isSubmit = (el: Element): boolean =>
 const isSearchField = (el: Element, label = ""): boolean =>
   (roleOf(el) !== "combobox" && el.matches("[type=search],[role=searchbox]")) ||
   (/^(text|search)box$/.test(roleOf(el)) &&
-    SEARCHING.test(fold(spaced(`${label.split(" ")[0]} ${attr(el, "name")} ${attr(el, "placeholder").split(" ")[0]}`))));
+    SEARCHING.test(
+      fold(spaced(`${label.split(" ")[0]} ${attr(el, "name")} ${attr(el, "placeholder").split(" ")[0]}`)),
+    ));
 
 /** A form with no method is not enough: scripts submit those in any way they like. */
 function isSearchForm(form: Element | undefined): boolean {
   if (!form || !/^(get)?$/i.test(attr(form, "method")) || sends(form)) return false;
-  const typed = [...form.querySelectorAll("textarea,input:not([type]),[type=text],[type=search],[type=email],[type=number]")];
+  const typed = [
+    ...form.querySelectorAll("textarea,input:not([type]),[type=text],[type=search],[type=email],[type=number]"),
+  ];
   return !!form.closest("search,[role=search]") || (typed.length > 0 && typed.every((el) => isSearchField(el)));
 }
 
 function maySave(survey: Survey, el: Element, label: string): boolean {
   const form = formOf(el);
   const near = lineage(el).slice(0, 4);
-  const inline = near.map((at) => ["onchange", "oninput", "onblur", "onclick", "data-action"].map((name) => attr(at, name)));
-  if ([...near, ...(form && !form.matches("form[action],form[method]") ? [form] : [])].some((at) => at !== form && sends(at))) return true;
-  if (form && (/change|input/.test(attr(form, "hx-trigger")) || form.getAttributeNames().some((name) => /auto-?(save|submit)/.test(name)))) return true;
+  const inline = near.map((at) =>
+    ["onchange", "oninput", "onblur", "onclick", "data-action"].map((name) => attr(at, name)),
+  );
+  if (
+    [...near, ...(form && !form.matches("form[action],form[method]") ? [form] : [])].some(
+      (at) => at !== form && sends(at),
+    )
+  )
+    return true;
+  if (
+    form &&
+    (/change|input/.test(attr(form, "hx-trigger")) ||
+      form.getAttributeNames().some((name) => /auto-?(save|submit)/.test(name)))
+  )
+    return true;
   if (isSearchForm(form)) return false;
   if (/submit|save|fetch|ajax|post|update/i.test(inline.join() + (form ? attr(form, "onchange") : ""))) return true;
   if (el.matches("[data-url],[data-href]")) return true;
@@ -81,9 +103,13 @@ function maySave(survey: Survey, el: Element, label: string): boolean {
   if (!form && roleOf(el) === "switch") return true;
   // With no form, a button that saves the surrounding fields shows that they wait for it.
   const box = survey.tree.byElement.get(el);
-  const scope = closest(box, (at) => at.el === form || /^(dialog|alertdialog|main|region|row)$/.test(at.role) || at.el.localName === "body");
+  const scope = closest(
+    box,
+    (at) => at.el === form || /^(dialog|alertdialog|main|region|row)$/.test(at.role) || at.el.localName === "body",
+  );
   return !(scope ? outermost(scope, (at) => at.role === "button") : []).some(
-    (button) => formOf(button.el) === form && SAVING.test(fold(survey.itemAt(button)?.name ?? rawName(survey, button.el))),
+    (button) =>
+      formOf(button.el) === form && SAVING.test(fold(survey.itemAt(button)?.name ?? rawName(survey, button.el))),
   );
 }
 
@@ -122,20 +148,30 @@ export function commitOf(survey: Survey, field: Field): Commit | null {
   const name = fold(survey.itemAt(survey.tree.byElement.get(el))?.name ?? label);
   if (kind !== "none") {
     // Choosing from a menu runs a command.
-    if (kind === "dropdown" && !isField(role) && el.matches("button,[role=menu],[aria-haspopup=true],[aria-haspopup=menu]")) return "button";
+    if (
+      kind === "dropdown" &&
+      !isField(role) &&
+      el.matches("button,[role=menu],[aria-haspopup=true],[aria-haspopup=menu]")
+    )
+      return "button";
     return maySave(survey, el, label) ? "autosave" : null;
   }
   const owner = isField(role) ? undefined : ownerOfOption(el);
   if (owner) return maySave(survey, owner, "") ? "autosave" : null;
   if (isField(role)) return null;
 
-  const link = lineage(el).find((at) => at.matches("a[href],area[href]")) ?? el.querySelector(":scope>a[href]:only-child");
+  const link =
+    lineage(el).find((at) => at.matches("a[href],area[href]")) ?? el.querySelector(":scope>a[href]:only-child");
   const own = [...withHosts(el), ...(link ? [link] : [])];
   if (own.some(sends)) return link ? "action_link" : "button";
   const address = link && addressOf(link);
-  const reveals = own.some((at) => at.matches(REVEALS) || TOGGLES.test(attr(at, "data-toggle") || attr(at, "data-bs-toggle")));
+  const reveals = own.some(
+    (at) => at.matches(REVEALS) || TOGGLES.test(attr(at, "data-toggle") || attr(at, "data-bs-toggle")),
+  );
   if (isSubmit(el) && !((reveals || role === "tab") && !el.matches("[type],[name],[formaction]"))) {
-    return isSearchForm(formOf(el)) && !el.matches("[formmethod],[formaction]") && !ACTION_NAME.test(name) ? null : "submit";
+    return isSearchForm(formOf(el)) && !el.matches("[formmethod],[formaction]") && !ACTION_NAME.test(name)
+      ? null
+      : "submit";
   }
   if (link && address) return looksLikeAction(link, address, name) ? "action_link" : null;
   if (role === "tab" || (reveals && !ACTION_NAME.test(name)) || HARMLESS.test(name)) return null;

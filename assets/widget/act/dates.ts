@@ -62,7 +62,8 @@ function partsOf(text: string, locale: string, today: Date): number[] | undefine
   };
   const iso = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/.exec(text);
   if (iso) return iso.slice(1).map(Number);
-  const [, a, mark, b, y] = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/.exec(text) ?? /^(\d\d?)(\.)(\d\d?)\.$/.exec(text) ?? [];
+  const [, a, mark, b, y] =
+    /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/.exec(text) ?? /^(\d\d?)(\.)(\d\d?)\.$/.exec(text) ?? [];
   if (a && b) {
     // Nobody who writes dots puts the month first.
     const monthFirst = mark !== "." && Number(a) <= 12 && (Number(b) > 12 || /m.*d/.test(formatOf(locale)));

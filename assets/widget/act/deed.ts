@@ -53,7 +53,13 @@ export class Deed {
 
   fail({ reason, options }: Miss): Outcome {
     const survey = look(this.setting);
-    return { state: "failed", reason, ...report(survey, this.current(survey)), ...(options && { options }), messages: [] };
+    return {
+      state: "failed",
+      reason,
+      ...report(survey, this.current(survey)),
+      ...(options && { options }),
+      messages: [],
+    };
   }
 
   /** The verdict on a value that was entered. In haste, only what the page does at once is seen. */
@@ -70,10 +76,16 @@ export class Deed {
       const error = scene.errors.get(field.el);
       const own = error && error !== this.scene.errors.get(this.field.el) ? [error] : [];
       const others = [...scene.errors.values()];
-      const alarms = added(scene.alarms, this.scene.alarms).filter((alarm) => !others.some((text) => text.includes(alarm)));
+      const alarms = added(scene.alarms, this.scene.alarms).filter(
+        (alarm) => !others.some((text) => text.includes(alarm)),
+      );
       const { validity, validationMessage } = field.el as HTMLInputElement;
       if (!own.length && validity && !validity.valid && !validity.valueMissing && !validity.customError) {
-        own.push(survey.guard.isCredential(field.el) ? field.label : survey.guard.clean(`${field.label}: ${validationMessage}`));
+        own.push(
+          survey.guard.isCredential(field.el)
+            ? field.label
+            : survey.guard.clean(`${field.label}: ${validationMessage}`),
+        );
       }
       const complaints = complaintsOf(own, alarms);
       if (complaints.length) return { state: "failed", reason: "invalid", ...held, messages: complaints };
@@ -85,7 +97,8 @@ export class Deed {
       if (performance.now() > deadline) {
         // A menu shows no value, and a field that has gone cannot.
         const silent = !survey.tree.byElement.has(field.el) || (field.kind === "dropdown" && this.commit === "button");
-        if (silent && (messages.length || observer.traffic.saved)) return { state: "done", effect: messages.length ? "banner" : "page", messages };
+        if (silent && (messages.length || observer.traffic.saved))
+          return { state: "done", effect: messages.length ? "banner" : "page", messages };
         return silent ? { state: "unverified", messages } : { state: "failed", reason: "rejected", ...held, messages };
       }
       await observer.next(100);
@@ -104,7 +117,8 @@ export class Deed {
       const complaints = this.complaints(survey, scene, false);
       if (complaints.length) return { state: "failed", reason: "invalid", messages: complaints };
       const standing = () => this.complaints(survey, scene, true);
-      if (this.wasRefused()) return { state: "failed", reason: standing().length ? "invalid" : "rejected", messages: standing() };
+      if (this.wasRefused())
+        return { state: "failed", reason: standing().length ? "invalid" : "rejected", messages: standing() };
       if (!ended) return { state: "unverified", messages };
 
       const waited = performance.now() - start;
@@ -114,7 +128,8 @@ export class Deed {
       const working = (spinning || held) && (!!this.commit || !effect || effect === "page");
       if (effect && !(working && (spinning || waited < EFFECT_MS))) return { state: "done", effect, messages };
       if (waited > (spinning ? observer.patience : Math.min(observer.patience, EFFECT_MS))) {
-        if (this.commit === "submit" && standing().length) return { state: "failed", reason: "invalid", messages: standing() };
+        if (this.commit === "submit" && standing().length)
+          return { state: "failed", reason: "invalid", messages: standing() };
         return effect && !this.commit ? { state: "done", effect, messages } : { state: "unverified", messages };
       }
       await observer.next(100);
@@ -153,13 +168,17 @@ export class Deed {
     }
     const form = formOf(this.field.el);
     const known = [...this.scene.errors.values()];
-    const errors = [...scene.errors].filter(([el, text]) => (all ? !form || formOf(el) === form : !known.includes(text)));
+    const errors = [...scene.errors].filter(([el, text]) =>
+      all ? !form || formOf(el) === form : !known.includes(text),
+    );
     const native = this.observer.refusedFields
       .filter((el) => !scene.errors.has(el) || !errors.some(([other]) => other === el))
       .filter((el) => !lineage(el).some((at) => survey.guard.excludes(at)))
       .map((el) => {
         const name = survey.tidy(survey.guard.names.control(el, roleOf(el)));
-        return survey.guard.isCredential(el) ? name : survey.guard.clean(`${name}: ${(el as HTMLInputElement).validationMessage}`);
+        return survey.guard.isCredential(el)
+          ? name
+          : survey.guard.clean(`${name}: ${(el as HTMLInputElement).validationMessage}`);
       });
     // A form that empties itself after saving finds its own fields wanting.
     const saved = this.observer.traffic.saved > 0 && added(scene.messages, this.scene.messages).length > 0;

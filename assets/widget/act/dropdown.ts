@@ -6,7 +6,17 @@ import type { Survey } from "../read/survey";
 import { type Box, boxKids } from "../read/tree";
 import type { Deed, Miss } from "./deed";
 import { blur, fire, focused, key, press, type } from "./events";
-import { type Choice, type Field, heldBy, isExpanded, isTypable, showsChoice, textOf, valuesFor, wrappersOf } from "./field";
+import {
+  type Choice,
+  type Field,
+  heldBy,
+  isExpanded,
+  isTypable,
+  showsChoice,
+  textOf,
+  valuesFor,
+  wrappersOf,
+} from "./field";
 import { exactly, matching, nearest } from "./match";
 import type { Observer } from "./observer";
 import { type Listing, listingOf } from "./options";
@@ -47,7 +57,8 @@ export class Dropdown {
     const first = await this.open();
     const whole = textOf(field.value);
     // A comma in a single value, as in "Korea, Republic of", shows only once that option is listed.
-    const intact = typeof field.value === "string" && valuesFor(whole, first.choices).length > 1 && !this.allListed(first);
+    const intact =
+      typeof field.value === "string" && valuesFor(whole, first.choices).length > 1 && !this.allListed(first);
     const single = intact ? await this.find(whole) : [];
     const values = single.length === 1 ? [whole] : valuesFor(field.value, [...this.seen.values()]);
 
@@ -60,10 +71,16 @@ export class Dropdown {
       const found = await this.find(value);
       const [choice] = found;
       if (!choice || found.length > 1) {
-        if (!choice && values.length === 1 && (await this.keepsFreeText(value))) return (survey) => showsChoice(heldBy(survey, field), [value]);
+        if (!choice && values.length === 1 && (await this.keepsFreeText(value)))
+          return (survey) => showsChoice(heldBy(survey, field), [value]);
         if (this.typedInto) type(this.typedInto, this.typedInto === this.input() ? original : "");
         await this.close();
-        const options = choice ? found.map(({ names }) => names[1] ?? names[0] ?? "") : nearest(value, [...this.seen.values()].filter((each) => !each.disabled));
+        const options = choice
+          ? found.map(({ names }) => names[1] ?? names[0] ?? "")
+          : nearest(
+              value,
+              [...this.seen.values()].filter((each) => !each.disabled),
+            );
         return { reason: choice ? "ambiguous_option" : "no_option", options };
       }
       picked.push(choice);
@@ -73,8 +90,10 @@ export class Dropdown {
     return (survey) => {
       const held = heldBy(survey, this.deed.current(survey));
       // A list that is closed but still in the page keeps its marks.
-      const marked = ({ el }: Choice) => el.isConnected && el.matches("[aria-selected=true],[aria-checked=true],.checked");
-      const inPart = ({ names, value }: Choice) => held.some((text) => !shown.includes(text) && matching(text, [{ names, value }]).length);
+      const marked = ({ el }: Choice) =>
+        el.isConnected && el.matches("[aria-selected=true],[aria-checked=true],.checked");
+      const inPart = ({ names, value }: Choice) =>
+        held.some((text) => !shown.includes(text) && matching(text, [{ names, value }]).length);
       return picked.every((choice) => showsChoice(held, choice.names) || inPart(choice) || marked(choice));
     };
   }
@@ -83,11 +102,16 @@ export class Dropdown {
   async close(): Promise<void> {
     const { el, observer } = this;
     const isOpen = () =>
-      el.isConnected && (el.matches("[aria-expanded]") ? isExpanded(el) : !el.matches("[role=listbox]") && this.list().choices.length > 0);
+      el.isConnected &&
+      (el.matches("[aria-expanded]")
+        ? isExpanded(el)
+        : !el.matches("[role=listbox]") && this.list().choices.length > 0);
     const inDialog = lineage(el).some((at) => at.matches("dialog,[role$=dialog],[aria-modal=true],.modal"));
     const active = () => {
       const at = focused();
-      return at && at.getRootNode() !== document.querySelector("lotse-assistant")?.shadowRoot && at.localName !== "body" ? at : el;
+      return at && at.getRootNode() !== document.querySelector("lotse-assistant")?.shadowRoot && at.localName !== "body"
+        ? at
+        : el;
     };
     const escapeKey = () => key(active(), "Escape");
     const ways = inDialog ? [() => press(hitOn(el)), escapeKey] : [() => press(el.ownerDocument.body), escapeKey];
@@ -133,7 +157,9 @@ export class Dropdown {
     const { el, observer } = this;
     const ready = () => {
       const listing = this.list();
-      return listing.choices.length || (isExpanded(el) && !this.hasRows() && this.searchField(listing)) ? listing : undefined;
+      return listing.choices.length || (isExpanded(el) && !this.hasRows() && this.searchField(listing))
+        ? listing
+        : undefined;
     };
     const stated = el.matches("[aria-expanded]");
     const already = (!stated || isExpanded(el)) && (await observer.until(ready, stated ? OPEN_MS : 0, FRAME_MS));
@@ -233,7 +259,10 @@ export class Dropdown {
     const scope = box && (wrappersOf(box).at(-1) ?? box).el;
     const clearing = /^(clear|remove all|leeren|limpiar|borrar)/i;
     const button = [...(scope?.querySelectorAll("button,[role=button],[class*=clear]") ?? [])].find(
-      (el) => !lineage(el).some((at) => this.guard.excludes(at)) && !el.closest("[role=listbox]") && (clearing.test(this.guard.names.control(el, "button")) || el.matches("[class$=clear]")),
+      (el) =>
+        !lineage(el).some((at) => this.guard.excludes(at)) &&
+        !el.closest("[role=listbox]") &&
+        (clearing.test(this.guard.names.control(el, "button")) || el.matches("[class$=clear]")),
     );
     const input = this.input();
     const held = heldBy(before, this.field);
@@ -241,7 +270,12 @@ export class Dropdown {
     else if (input?.value) type(input, "");
     else {
       const { choices } = await this.open();
-      const none = choices.find(({ el, names }) => el.matches("[data-value='']") || clearing.test(names[0] ?? "") || /^(none|keine?|ningun[oa])$/i.test(names[0] ?? ""));
+      const none = choices.find(
+        ({ el, names }) =>
+          el.matches("[data-value='']") ||
+          clearing.test(names[0] ?? "") ||
+          /^(none|keine?|ningun[oa])$/i.test(names[0] ?? ""),
+      );
       for (const choice of none ? [none] : choices.filter((each) => each.chosen)) await this.pick(choice);
     }
     await this.close();

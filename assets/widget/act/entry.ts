@@ -35,7 +35,13 @@ function dateFormats(input: HTMLInputElement, label: string, locale: string): st
   const slashed = /m.*d/.test(local) && Number.parseInt(example, 10) <= 12 ? "mm/dd/yyyy" : "dd/mm/yyyy";
   if (/^\d+\//.test(example)) return [slashed];
   const around = lineage(input).slice(0, 3);
-  const words = [label, input.name, input.id, input.placeholder, ...around.map((at) => `${at.localName} ${attr(at, "class")}`)];
+  const words = [
+    label,
+    input.name,
+    input.id,
+    input.placeholder,
+    ...around.map((at) => `${at.localName} ${attr(at, "class")}`),
+  ];
   if (!input.pattern && !DATE_WORDS.test(fold(spaced(words.join(" "))))) return [];
   // English pages disagree on the order of day and month, and ISO cannot be misread.
   const formats = /^en/i.test(language) ? [ISO, local] : [local, ISO];

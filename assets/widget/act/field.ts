@@ -44,7 +44,9 @@ export function fieldFor(survey: Survey, action: Action, el: Element, label: str
   if (action.verb === "hover" || action.verb === "point") return { kind: "none", el, label, value: undefined };
   if (action.verb !== "click" || kind === "file") return { kind, el, label, value };
   if (kind === "tick") return { kind, el, label, value };
-  return value && choosing && isField(roleOf(el)) ? { kind, el, label, value } : { kind: "none", el, label, value: undefined };
+  return value && choosing && isField(roleOf(el))
+    ? { kind, el, label, value }
+    : { kind: "none", el, label, value: undefined };
 }
 
 function kindOf(survey: Survey, { verb, value, option }: Action, el: Element): Kind {
@@ -57,7 +59,8 @@ function kindOf(survey: Survey, { verb, value, option }: Action, el: Element): K
     const itself = !matching(textOf(value), peers).length && parseYesNo(textOf(value)) !== undefined;
     return named && !itself ? "group" : "tick";
   }
-  if (isTickable(role) || role === "menuitemcheckbox" || (verb !== "click" && el.matches("[aria-pressed]"))) return "tick";
+  if (isTickable(role) || role === "menuitemcheckbox" || (verb !== "click" && el.matches("[aria-pressed]")))
+    return "tick";
   if (isTypable(el)) {
     const lists = role === "combobox" && !el.matches("[list],[aria-haspopup=dialog],[aria-haspopup=grid]");
     const plain = !el.matches("input:not([type],[list]),[type=text]:not([list]),[type=search]:not([list])");
@@ -89,7 +92,8 @@ export function choicesOf(survey: Survey, el: Element): Choice[] {
   const box = survey.tree.byElement.get(el);
   if (!box) return [];
   const radio = el as HTMLInputElement;
-  const named = box.role === "radio" && isNativeField(el) && radio.name && !closest(box, (at) => at.role === "radiogroup");
+  const named =
+    box.role === "radio" && isNativeField(el) && radio.name && !closest(box, (at) => at.role === "radiogroup");
   const holdsPeers = (at: Box) => at.role === "radiogroup" || outermost(at, (b) => b.role === "radio").length > 1;
   const group = box.role === "radio" ? closest(box.parent, holdsPeers) : box;
   const belongs = (at: Box) =>
@@ -116,7 +120,9 @@ export function panesOf(el: Element): [HTMLSelectElement, HTMLSelectElement] | u
   const [from, to, third] = around?.querySelectorAll<HTMLSelectElement>("select[multiple]") ?? [];
   if (!around || !from || !to || third) return undefined;
   const follows = (a: Element, b: Element) => a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const buttons = [...around.querySelectorAll("button,a,[type=button]")].filter((b) => follows(from, b) && follows(b, to));
+  const buttons = [...around.querySelectorAll("button,a,[type=button]")].filter(
+    (b) => follows(from, b) && follows(b, to),
+  );
   const oneField = !from.name || !to.name || from.name.startsWith(to.name.replace(/\[\]$/, ""));
   return buttons.length > 1 && oneField ? [from, to] : undefined;
 }
@@ -158,7 +164,9 @@ function shownBy(survey: Survey, { el, label }: Field): string[] {
   const typed = isNativeField(el) ? [el.value] : [];
   let shown: string[] = [];
   for (const at of [box, ...wrappersOf(box)]) {
-    shown = [...typed, ...texts(at)].map((text) => survey.guard.clean(text)).filter((text) => /[\p{L}\p{N}]/u.test(text));
+    shown = [...typed, ...texts(at)]
+      .map((text) => survey.guard.clean(text))
+      .filter((text) => /[\p{L}\p{N}]/u.test(text));
     const values = shown.filter((text) => !label.startsWith(survey.tidy(text)));
     if (values.length) return values;
   }

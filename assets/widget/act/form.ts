@@ -19,7 +19,11 @@ function foldedFields(survey: Survey, scope: Element): Element[] {
   return tree.folded
     .filter(({ el }) => el.matches("[role=tabpanel],details>*,fieldset,section") && lineage(el).includes(scope))
     .flatMap(({ el }) => [...el.querySelectorAll("input,select,textarea")])
-    .filter((el) => !el.matches(":disabled,[type=hidden],[aria-hidden=true]") && (isTypable(el) || !el.matches("[type=button],[type=submit],[type=reset]")))
+    .filter(
+      (el) =>
+        !el.matches(":disabled,[type=hidden],[aria-hidden=true]") &&
+        (isTypable(el) || !el.matches("[type=button],[type=submit],[type=reset]")),
+    )
     .filter((el) => !lineage(el).some((at) => guard.excludes(at)));
 }
 
@@ -27,21 +31,37 @@ export function valuesAround(survey: Survey, el: Element): FormValue[] {
   const { guard } = survey;
   const box = survey.tree.byElement.get(el);
   const form = formOf(el);
-  const holdsFields = closest(box?.parent, (at) => at.role.endsWith("dialog") || at.role === "row" || outermost(at, (b) => isField(b.role)).length);
+  const holdsFields = closest(
+    box?.parent,
+    (at) => at.role.endsWith("dialog") || at.role === "row" || outermost(at, (b) => isField(b.role)).length,
+  );
   const scope = form ?? (box && isField(box.role) ? el : holdsFields?.el);
   if (!scope) return [];
-  const belongs = (field: Element) => (form ? formOf(field) === form : lineage(field).includes(scope) && !formOf(field));
-  const shown = survey.items.filter((item) => isField(item.role) && belongs(item.box.el) && !item.box.el.matches(":disabled"));
+  const belongs = (field: Element) =>
+    form ? formOf(field) === form : lineage(field).includes(scope) && !formOf(field);
+  const shown = survey.items.filter(
+    (item) => isField(item.role) && belongs(item.box.el) && !item.box.el.matches(":disabled"),
+  );
   const fields = [
-    ...shown.map((item) => ({ el: item.box.el, label: item.row ? item.label : item.name, role: item.role, inRow: !!item.row })),
+    ...shown.map((item) => ({
+      el: item.box.el,
+      label: item.row ? item.label : item.name,
+      role: item.role,
+      inRow: !!item.row,
+    })),
     ...foldedFields(survey, scope).map((each) => {
       const role = each.matches("[type=radio],[type=checkbox]") ? (each as HTMLInputElement).type : "textbox";
       return { el: each, label: survey.tidy(guard.names.control(each, role)), role, inRow: false };
     }),
-  ].sort((a, b) => (a.el.getRootNode() === b.el.getRootNode() && a.el.compareDocumentPosition(b.el) & Node.DOCUMENT_POSITION_PRECEDING ? 1 : -1));
+  ].sort((a, b) =>
+    a.el.getRootNode() === b.el.getRootNode() && a.el.compareDocumentPosition(b.el) & Node.DOCUMENT_POSITION_PRECEDING
+      ? 1
+      : -1,
+  );
 
   const values = fields.flatMap(({ el: each, label, role, inRow }): FormValue[] => {
-    if (isTickable(role)) return isChecked(each) || (role !== "radio" && !inRow) ? [{ label, value: "", checked: isChecked(each) }] : [];
+    if (isTickable(role))
+      return isChecked(each) || (role !== "radio" && !inRow) ? [{ label, value: "", checked: isChecked(each) }] : [];
     if (panesOf(each)?.[0] === each) return [];
     const field = fieldFor(survey, { verb: "set_value", target: { label } }, each, label);
     const text = heldBy(survey, field).join(", ");
@@ -49,5 +69,7 @@ export function valuesAround(survey: Survey, el: Element): FormValue[] {
     return [{ label, value: clip(guard.clean(text), MAX_VALUE) }];
   });
   // In a very long form, what is empty gives way.
-  return (values.length > MAX_FIELDS ? values.filter(({ value, checked, secret }) => value || checked || secret) : values).slice(0, 5 * MAX_FIELDS);
+  return (
+    values.length > MAX_FIELDS ? values.filter(({ value, checked, secret }) => value || checked || secret) : values
+  ).slice(0, 5 * MAX_FIELDS);
 }

@@ -1,7 +1,7 @@
 // Acting on the host page, one step at a time: locate, judge, then perform or teach. It has no UI and no socket.
 // Load it with import(). It never asks for approval: the caller must heed Judgement.commit.
 
-import { Refusal } from "../read/secrets";
+import { followHints, Refusal } from "../read/hints";
 import { Deed } from "./deed";
 import { fieldFor, report } from "./field";
 import { valuesAround } from "./form";
@@ -20,6 +20,7 @@ export type * from "./step";
 export async function locate(action: Action, setting: Setting): Promise<Located> {
   const observer = new Observer(setting);
   try {
+    await followHints();
     return await locateWith(observer, action, setting);
   } catch (error) {
     if (error instanceof Interruption) return { state: "aborted" };
@@ -32,13 +33,15 @@ export async function locate(action: Action, setting: Setting): Promise<Located>
 
 /** Says, without touching the page, whether the step is met, may commit, or is the user's to do. */
 export function judge(action: Action, { element, label }: Found, setting: Setting): Judgement {
-  const survey = look(setting);
-  return judgeField(survey, action, fieldFor(survey, action, element, label), setting.locale);
+  const unknown: Judgement = { met: false, commit: "button", handover: null };
+  return unlessRefused(setting, unknown, (survey) =>
+    judgeField(survey, action, fieldFor(survey, action, element, label), setting.locale),
+  );
 }
 
 /** The fields of the form or dialog around a target, for the Approve card. */
 export function formValues({ element }: Found, setting: Setting): FormValue[] {
-  return valuesAround(look(setting), element);
+  return unlessRefused(setting, [], (survey) => valuesAround(survey, element));
 }
 
 /** Does the step and checks its effect. A step that is met is left alone, and "done" with the effect "already". */
@@ -74,11 +77,18 @@ export function teach(action: Action, found: Found, setting: Setting, hooks: Hoo
 
 /** The errors and banners of the page as it is now: the verdict on a step that ended with "leaving". */
 export function arrival(setting: Setting): Arrival {
-  try {
-    const { errors, alarms, messages } = sceneOf(look(setting));
+  return unlessRefused<Arrival>(setting, { errors: [], messages: [] }, (survey) => {
+    const { errors, alarms, messages } = sceneOf(survey);
     return { errors: complaintsOf([...errors.values()], alarms), messages };
+  });
+}
+
+/** The page may not be read while it is unknown what is private. Only locate says so. */
+function unlessRefused<T>(setting: Setting, fallback: T, read: (survey: Survey) => T): T {
+  try {
+    return read(look(setting));
   } catch (error) {
-    if (error instanceof Refusal) return { errors: [], messages: [] };
+    if (error instanceof Refusal) return fallback;
     throw error;
   }
 }
@@ -90,6 +100,7 @@ async function observed(setting: Setting, step: (observer: Observer) => Promise<
     return await step(observer);
   } catch (error) {
     if (error instanceof Interruption) return { state: error.state };
+    if (error instanceof Refusal) return { state: "unverified", messages: [error.message] };
     throw error;
   } finally {
     observer.close();

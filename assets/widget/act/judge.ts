@@ -10,10 +10,13 @@ import { type Field, holdsWanted, isExpanded, isOption, ownerOfOption, textOf } 
 import { isChosen } from "./options";
 import type { Action, Handover, Judgement } from "./step";
 
-const UPLOADING = /upload|attach|browse|choose|select|drop|file|hochladen|anhangen|datei|durchsuchen|subir|adjuntar|archivo|examinar/;
-const NEEDS_GESTURE = /^(copy\b|copiar\b|full ?screen|vollbild|pantalla completa|print$|drucken$|imprimir$)|kopieren$|clipboard|zwischenablage|portapapeles/;
+const UPLOADING =
+  /upload|attach|browse|choose|select|drop|file|hochladen|anhangen|datei|durchsuchen|subir|adjuntar|archivo|examinar/;
+const NEEDS_GESTURE =
+  /^(copy\b|copiar\b|full ?screen|vollbild|pantalla completa|print$|drucken$|imprimir$)|kopieren$|clipboard|zwischenablage|portapapeles/;
 
-const hasClass = (el: Element | null, words: RegExp): boolean => !!el && [...el.classList].some((name) => words.test(name));
+const hasClass = (el: Element | null, words: RegExp): boolean =>
+  !!el && [...el.classList].some((name) => words.test(name));
 
 function clickIsMet(survey: Survey, field: Field): boolean {
   const { el } = field;
@@ -24,8 +27,10 @@ function clickIsMet(survey: Survey, field: Field): boolean {
   const address = addressOf(el);
   if (address && !attr(el, "href").startsWith("#")) return address.href === location.href && !commitOf(survey, field);
   // Without ARIA, frameworks agree on a few words for an active tab and an open menu.
-  const marked = (words: RegExp) => hasClass(el, words) || (!!el.parentElement?.matches("li,[class*=dropdown]") && hasClass(el.parentElement, words));
-  if (role === "tab" || el.matches("[data-tab],[data-toggle=tab],[data-bs-toggle=tab]")) return marked(/^(is-)?(active|selected)$/);
+  const marked = (words: RegExp) =>
+    hasClass(el, words) || (!!el.parentElement?.matches("li,[class*=dropdown]") && hasClass(el.parentElement, words));
+  if (role === "tab" || el.matches("[data-tab],[data-toggle=tab],[data-bs-toggle=tab]"))
+    return marked(/^(is-)?(active|selected)$/);
   const opens = el.matches("[aria-haspopup],[data-toggle],[data-bs-toggle],[class*=dropdown],[class*=toggle]");
   return opens && !el.hasAttribute("aria-expanded") && marked(/^(is-)?(open|show|expanded)$/);
 }
@@ -43,7 +48,13 @@ function opensFilePicker(el: Element, label: string): boolean {
   // A styled button, with the real input hidden beside it.
   return lineage(el)
     .slice(0, 3)
-    .some((at) => !at.matches("form,body,main") && [...at.querySelectorAll(":scope>[type=file]")].some((input) => input.clientWidth < 2 || getComputedStyle(input).opacity === "0"));
+    .some(
+      (at) =>
+        !at.matches("form,body,main") &&
+        [...at.querySelectorAll(":scope>[type=file]")].some(
+          (input) => input.clientWidth < 2 || getComputedStyle(input).opacity === "0",
+        ),
+    );
 }
 
 /** A link that opens another window or another program. */
@@ -61,7 +72,9 @@ function handoverOf(survey: Survey, { verb }: Action, { el, kind, label, value }
   if (verb !== "click") return value === undefined && kind !== "tick" && kind !== "none" ? "no_value" : null;
   if (kind !== "none") return null;
   const native = el.matches("[type=color],[data-clipboard-text],[data-clipboard-target],[formtarget=_blank]");
-  return native || leadsElsewhere(el) || (!addressOf(el) && !isField(roleOf(el)) && NEEDS_GESTURE.test(fold(label))) ? "gesture" : null;
+  return native || leadsElsewhere(el) || (!addressOf(el) && !isField(roleOf(el)) && NEEDS_GESTURE.test(fold(label)))
+    ? "gesture"
+    : null;
 }
 
 export function judgeField(survey: Survey, action: Action, field: Field, locale: string): Judgement {

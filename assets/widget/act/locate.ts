@@ -51,7 +51,8 @@ async function scrollFor(observer: Observer, survey: Survey, action: Action, set
       const [top] = buildTree(guard, list).boxes;
       const shown = new Set(wordsOf(top ? rawText(top) : ""));
       const numbers = words.filter((word) => /\d/.test(word));
-      const named = numbers.every((word) => shown.has(word)) && words.filter((word) => shown.has(word)).length * 2 >= words.length;
+      const named =
+        numbers.every((word) => shown.has(word)) && words.filter((word) => shown.has(word)).length * 2 >= words.length;
       return (words.length > 0 && named) || (!action.option && queryAll(locator, guard.roots).length > 0);
     };
     if (await sweep(observer, list, () => promising() && targetsOf(look(setting), action).length > 0)) return;
@@ -67,7 +68,8 @@ export async function locateWith(observer: Observer, action: Action, setting: Se
     const survey = look(setting);
     const result = attempt(survey, action, setting);
     const now = performance.now();
-    const left = start + (result.state === "ambiguous" ? Math.min(TWINS_MS, observer.patience) : observer.patience) - now;
+    const left =
+      start + (result.state === "ambiguous" ? Math.min(TWINS_MS, observer.patience) : observer.patience) - now;
     if (result.state === "found") return result;
     if (result.state === "missing" && !scrolled && (now - start > BEFORE_SCROLLING_MS || left <= 0)) {
       scrolled = true;

@@ -10,8 +10,10 @@ export interface Named {
   value?: string | undefined;
 }
 
-const YES = /^(yes|y|true|on|1|x|check(ed)?|tick(ed)?|enabled?|active|ja|j|an|ein|wahr|aktiv(iert)?|angehakt|si|verdadero|activad[oa]|marcad[oa])$/;
-const NO = /^(|no|n|false|off|0|uncheck(ed)?|untick(ed)?|not checked|disabled?|inactive|nein|aus|falsch|inaktiv|deaktiviert|falso|desactivad[oa]|desmarcad[oa])$/;
+const YES =
+  /^(yes|y|true|on|1|x|check(ed)?|tick(ed)?|enabled?|active|ja|j|an|ein|wahr|aktiv(iert)?|angehakt|si|verdadero|activad[oa]|marcad[oa])$/;
+const NO =
+  /^(|no|n|false|off|0|uncheck(ed)?|untick(ed)?|not checked|disabled?|inactive|nein|aus|falsch|inaktiv|deaktiviert|falso|desactivad[oa]|desmarcad[oa])$/;
 const NEGATION = /^(not?|non|without|nicht|kein(e[nr]?)?|ohne|sin)$/;
 
 export function parseYesNo(text: string): boolean | undefined {
@@ -55,7 +57,9 @@ export function matching<T extends Named>(wanted: string, options: T[]): T[] {
     const own = wordsOf(name);
     if (own.some((word) => NEGATION.test(word) && !words.includes(word))) return false;
     if (/[#+]/.test(name + wanted) && !key(name).split(" ").includes(key(wanted))) return false;
-    return words.length > 0 && words.every((word) => own.some((w) => w === word || w === `${word}s` || `${w}s` === word));
+    return (
+      words.length > 0 && words.every((word) => own.some((w) => w === word || w === `${word}s` || `${w}s` === word))
+    );
   };
   const answer = /\p{L}{2}/u.test(wanted) ? parseYesNo(wanted) : undefined;
   return firstPassed(options, [

@@ -9,7 +9,8 @@ export function validLocale(tag: string): string {
   }
 }
 
-export const decimalMark = (locale: string): string => ((1.5).toLocaleString(validLocale(locale)).includes(",") ? "," : ".");
+export const decimalMark = (locale: string): string =>
+  (1.5).toLocaleString(validLocale(locale)).includes(",") ? "," : ".";
 
 /** The number with a decimal point and no grouping. It stays text, so that no digit is lost. */
 export function parseNumber(text: string, locale: string): string | undefined {

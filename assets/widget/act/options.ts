@@ -16,22 +16,36 @@ export interface Listing {
 }
 
 /** Rows that speak about the search and are no result of it. */
-const REMARK = /^(no (results?|options?|matches|data|items)|keine (ergebnisse|treffer|optionen|daten)|sin (resultados|opciones)|no se encontr|(create|add|erstellen?|crear|añadir):? ["'“„«])/i;
+const REMARK =
+  /^(no (results?|options?|matches|data|items)|keine (ergebnisse|treffer|optionen|daten)|sin (resultados|opciones)|no se encontr|(create|add|erstellen?|crear|añadir):? ["'“„«])/i;
 const LOADING = /^(loading|searching|lädt|laden|wird geladen|suche|cargando|buscando)\b.{0,20}(…|\.\.\.)$/i;
 
 /** aria-selected alone is not enough: many lists put it on the option under the cursor. */
 export function isChosen(el: Element): boolean {
-  if (el.matches("[aria-checked=true],:has(input:checked),.checked,[class*='--selected'],[class*=option-selected]")) return true;
-  return el.matches("[aria-selected=true]") && !el.matches("[class*=highlighted]") && lineage(el).some((at) => at.matches("[aria-multiselectable=true]"));
+  if (el.matches("[aria-checked=true],:has(input:checked),.checked,[class*='--selected'],[class*=option-selected]"))
+    return true;
+  return (
+    el.matches("[aria-selected=true]") &&
+    !el.matches("[class*=highlighted]") &&
+    lineage(el).some((at) => at.matches("[aria-multiselectable=true]"))
+  );
 }
 
 const hasText = (box: Box): boolean => hasWords(rawText(box));
 
 function rowsIn(popup: Box): Box[] {
-  const isRow = (box: Box) => /^(link|button|listitem)$/.test(box.role) || box.el.matches("label,[data-value],[aria-selected]");
+  const isRow = (box: Box) =>
+    /^(link|button|listitem)$/.test(box.role) || box.el.matches("label,[data-value],[aria-selected]");
   const isLine = (box: Box) => box.block && !boxKids(box).some((kid) => kid.block && hasText(kid));
   for (const test of [(box: Box) => isOption(box.role), isRow, isLine]) {
-    const rows = outermost(popup, (box) => box.shown && test(box) && hasText(box) && !outermost(box, (at) => isField(at.role) && !isTickable(at.role)).length);
+    const rows = outermost(
+      popup,
+      (box) =>
+        box.shown &&
+        test(box) &&
+        hasText(box) &&
+        !outermost(box, (at) => isField(at.role) && !isTickable(at.role)).length,
+    );
     if (rows.length) return rows;
   }
   return [];
@@ -43,7 +57,12 @@ function choiceOf(guard: Guard, row: Box): Choice {
   const parts = boxKids(row).filter(hasText);
   const bare = row.kids.some((kid) => typeof kid === "string" && hasWords(kid));
   // A name is often followed by a description, in a line or an element of its own.
-  const names = [lines[0] ?? "", lines.join(" "), !bare && parts[0] && parts.length > 1 && !parts[0].el.matches("b,strong,mark,em") ? rawText(parts[0]) : "", attr(el, "aria-label")];
+  const names = [
+    lines[0] ?? "",
+    lines.join(" "),
+    !bare && parts[0] && parts.length > 1 && !parts[0].el.matches("b,strong,mark,em") ? rawText(parts[0]) : "",
+    attr(el, "aria-label"),
+  ];
   return {
     el,
     names: [...new Set(names.map((name) => guard.clean(name)))].filter(Boolean),
@@ -79,12 +98,17 @@ function popupsOf(guard: Guard, el: Element, before: Tree): Box[] {
   const fresh = tree.boxes[0] ? outermost(tree.boxes[0], isNew) : [];
   const isList = (box: Box) => /^(listbox|menu)$/.test(box.role) || isOption(box.role);
   const listed = fresh.filter((box) => isList(box) || outermost(box, isList).length);
-  if (listed.length) return listed.map((box) => (isOption(box.role) ? (box.parent ?? box) : box)).filter((box, i, all) => all.indexOf(box) === i);
+  if (listed.length)
+    return listed
+      .map((box) => (isOption(box.role) ? (box.parent ?? box) : box))
+      .filter((box, i, all) => all.indexOf(box) === i);
   const aside = (box: Box) => closest(box, (at) => /^(alert|status|tooltip)$/.test(at.role));
   const near = (box: Box) => box.parent === own?.parent || box.parent === own;
   const found = fresh.filter((box) => !aside(box) && (floats(box) || outermost(box, floats).length || near(box)));
   // It was open before the step began.
-  return found.length || !el.matches("[aria-expanded=true]") ? found : tree.boxes.filter((box) => box.role === "listbox" && isTall(box) && box.el !== el && floatsIn(box, floats));
+  return found.length || !el.matches("[aria-expanded=true]")
+    ? found
+    : tree.boxes.filter((box) => box.role === "listbox" && isTall(box) && box.el !== el && floatsIn(box, floats));
 }
 
 const floatsIn = (box: Box, floats: (box: Box) => boolean): boolean => !!closest(box, floats);
@@ -97,6 +121,8 @@ export function listingOf(guard: Guard, el: Element, before: Tree): Listing {
     popups,
     choices: rows.filter(({ names: [name = ""] }) => !REMARK.test(name) && !LOADING.test(name)),
     filter: fields[0]?.el,
-    loading: rows.some(({ names }) => LOADING.test(names[0] ?? "")) || popups.some((popup) => popup.el.matches("[aria-busy=true]")),
+    loading:
+      rows.some(({ names }) => LOADING.test(names[0] ?? "")) ||
+      popups.some((popup) => popup.el.matches("[aria-busy=true]")),
   };
 }

@@ -7,7 +7,19 @@ import type { Deed, Miss } from "./deed";
 import { Dropdown } from "./dropdown";
 import { entriesFor, showsEntry } from "./entry";
 import { blur, fire, focus, insertRich, key, mouse, press, selectContents, type, viewOf } from "./events";
-import { type Choice, heldBy, holdsWanted, isExpanded, offersOf, ownerOfOption, panesOf, takesSeveral, textOf, valuesFor, wantedTick } from "./field";
+import {
+  type Choice,
+  heldBy,
+  holdsWanted,
+  isExpanded,
+  offersOf,
+  ownerOfOption,
+  panesOf,
+  takesSeveral,
+  textOf,
+  valuesFor,
+  wantedTick,
+} from "./field";
 import { matching, nearest } from "./match";
 import { hitOn } from "./reach";
 import type { Outcome } from "./step";
@@ -62,7 +74,6 @@ async function enterRich({ field: { el, value }, observer }: Deed): Promise<void
   blur(el);
 }
 
-
 async function tick(deed: Deed, el: Element): Promise<void> {
   press(el);
   await deed.observer.turn();
@@ -86,7 +97,9 @@ async function move(deed: Deed, from: HTMLSelectElement, choices: Choice[], back
   await deed.observer.turn();
   if (!from.selectedOptions.length) return;
   const around = lineage(from).find((at) => at.querySelectorAll("select[multiple]").length > 1);
-  const names = back ? /^(<|‹|←|remove|entfernen|quitar)$/i : /^(>|›|→|add|choose|hinzufügen|auswählen|añadir|elegir)$/i;
+  const names = back
+    ? /^(<|‹|←|remove|entfernen|quitar)$/i
+    : /^(>|›|→|add|choose|hinzufügen|auswählen|añadir|elegir)$/i;
   const button = [...(around?.querySelectorAll("[type=button],a[href='#']") ?? [])].find((el) =>
     names.test(deed.before.guard.names.control(el, "button").trim()),
   );
@@ -112,7 +125,8 @@ async function chooseListed(deed: Deed): Promise<Miss | undefined> {
     const found = matching(one, choices).filter((choice) => !choice.disabled);
     const usable = choices.filter((choice) => !choice.disabled && choice.value !== "");
     if (!found.length) return { reason: "no_option", options: nearest(one, usable) };
-    if (found.length > 1) return { reason: "ambiguous_option", options: found.slice(0, 8).map(({ names }) => names[0] ?? "") };
+    if (found.length > 1)
+      return { reason: "ambiguous_option", options: found.slice(0, 8).map(({ names }) => names[0] ?? "") };
     wanted.push(...found);
   }
   const blank = choices.find((choice) => choice.value === "" && !choice.disabled);
@@ -120,7 +134,8 @@ async function chooseListed(deed: Deed): Promise<Miss | undefined> {
     if (!blank) return { reason: "bad_value" };
     wanted.push(blank);
   }
-  const toggled = emptied && several ? choices.filter((choice) => choice.chosen) : wanted.filter((choice) => !choice.chosen);
+  const toggled =
+    emptied && several ? choices.filter((choice) => choice.chosen) : wanted.filter((choice) => !choice.chosen);
   const panes = panesOf(el);
   if (panes) await move(deed, panes[emptied ? 1 : 0], toggled, emptied);
   else if (el.localName === "select") {

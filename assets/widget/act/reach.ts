@@ -8,7 +8,13 @@ import { type Box, closest, surfaceOf } from "../read/tree";
 import { viewOf } from "./events";
 import { wrappersOf } from "./field";
 
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]] as const;
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+] as const;
 
 /** The topmost element of the page at a point. Our panel is not in the way, since the user can move it. */
 function elementAt(root: Document | ShadowRoot, x: number, y: number): Element | undefined {
@@ -41,7 +47,8 @@ export function hitOn(el: Element): Element {
   const hit = elementAt(el.ownerDocument, left + width / 2, top + height / 2);
   const line = hit ? lineage(hit) : [];
   const inner = line.slice(0, Math.max(line.indexOf(el), 0));
-  const spared = (at: Element) => isControl(roleOf(at)) || at.matches("[onclick],[class*=remove],[class*=delete],[class*=clear],[class*=close]");
+  const spared = (at: Element) =>
+    isControl(roleOf(at)) || at.matches("[onclick],[class*=remove],[class*=delete],[class*=clear],[class*=close]");
   // An option or a menu item may be no more than the frame of its link.
   const framed = !isField(roleOf(el)) && el.children.length === 1 && el.firstElementChild?.matches("a[href]");
   return hit && inner.length && (framed || !inner.some(spared)) ? hit : el;
@@ -60,13 +67,18 @@ export function reveal(box: Box, surface: Element): void {
   if (!box.inView || cut) centre(surface);
 }
 
-export const centre = (el: Element): void => el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+export const centre = (el: Element): void =>
+  el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
 
 /** The name of what lies over an element, or undefined if some part of it is free. */
 export function coverOf(survey: Survey, box: Box, surface: Element): string | undefined {
   const line = lineage(box.el);
   const own = [box.el, surface, ...survey.guard.names.labels(box.el)];
-  const inField = isField(box.role) ? wrappersOf(box).slice(0, 2).map(({ el }) => el) : [];
+  const inField = isField(box.role)
+    ? wrappersOf(box)
+        .slice(0, 2)
+        .map(({ el }) => el)
+    : [];
   const isOwn = (hit: Element) => {
     const around = lineage(hit);
     if (around.some((at) => own.includes(at))) return true;

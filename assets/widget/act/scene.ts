@@ -26,11 +26,13 @@ const ALARMING = /error|danger|negative|invalid|fail|critical/i;
 const CALM = /success|positive|info|warning/i;
 const FAILURE =
   /\b(errors?|failed|failure|invalid|denied|forbidden|could not|couldn't|cannot|can't|unable|not (be )?saved|required|went wrong|fehler\w*|fehlgeschlagen|ungultig\w*|konnte nicht|nicht gespeichert|erforderlich|no se (pudo|puede|ha podido)|no valid[oa]|obligatori[oa])\b/;
-const WORKING = /^(loading|saving|sending|please wait|wird ge\w+|speichert|l[aä]dt|cargando|guardando|enviando)\b.{0,20}$/i;
+const WORKING =
+  /^(loading|saving|sending|please wait|wird ge\w+|speichert|l[aä]dt|cargando|guardando|enviando)\b.{0,20}$/i;
 /** A clock changes by itself. */
 const TICKING = /\d+:\d\d(:\d\d)?|\d+ ?(s|sec\w*|sek\w*|seg\w*|min\w*)\b/g;
 
-const styleOf = (el: Element): string => ["class", "variant", "theme", "data-type"].map((name) => attr(el, name)).join(" ");
+const styleOf = (el: Element): string =>
+  ["class", "variant", "theme", "data-type"].map((name) => attr(el, name)).join(" ");
 
 function messageOf(survey: Survey, item: Item): string {
   const note = errorOf(survey, item);
@@ -43,7 +45,9 @@ export function sceneOf(survey: Survey): Scene {
   const banners = currentBanners(survey);
   const styled = (style: RegExp) =>
     (banners.length ? boxes : [])
-      .filter((box) => box.shown && box.controls < 4 && !/^(button|link)$/.test(box.role) && style.test(styleOf(box.el)))
+      .filter(
+        (box) => box.shown && box.controls < 4 && !/^(button|link)$/.test(box.role) && style.test(styleOf(box.el)),
+      )
       .map((box) => survey.text(box, (at) => at.role === "button").slice(0, 100))
       .filter(Boolean);
   const [red, calm] = [styled(ALARMING), styled(CALM)];
@@ -63,11 +67,16 @@ export function sceneOf(survey: Survey): Scene {
     alarms,
     errors,
     content: [text, ...states].join("\n").replace(TICKING, "").replace(/\s+/g, " "),
-    busy: boxes.filter((box) => box.shown && box.el.matches(spinning)).length + text.split("\n").filter((line) => WORKING.test(line.trim())).length,
+    busy:
+      boxes.filter((box) => box.shown && box.el.matches(spinning)).length +
+      text.split("\n").filter((line) => WORKING.test(line.trim())).length,
   };
 }
 
 /** Errors and alarms, without an alarm that only repeats a field's error. */
 export function complaintsOf(errors: string[], alarms: string[]): string[] {
-  return [...new Set([...alarms.filter((alarm) => !errors.some((error) => error.includes(alarm))), ...errors])].slice(0, 8);
+  return [...new Set([...alarms.filter((alarm) => !errors.some((error) => error.includes(alarm))), ...errors])].slice(
+    0,
+    8,
+  );
 }

@@ -35,7 +35,9 @@ function standIns(survey: Survey, locator: string): Box[] {
 function byLocator(survey: Survey, action: Action): Item[] {
   const { locator = "" } = action.target;
   // A radio's value is no secret, but a selector that tests a typed one could spell it out.
-  const shown = survey.select(locator).filter((box) => !isNativeField(box.el) || attr(box.el, "aria-hidden") !== "true");
+  const shown = survey
+    .select(locator)
+    .filter((box) => !isNativeField(box.el) || attr(box.el, "aria-hidden") !== "true");
   if (shown.some((box) => survey.guard.isCredential(box.el))) refuseValueSelector(locator);
   const boxes = shown.length ? shown : standIns(survey, locator);
   const items = boxes.slice(0, 200).map((box) => {
@@ -44,16 +46,22 @@ function byLocator(survey: Survey, action: Action): Item[] {
     const control = box.el.localName === "label" ? (box.el as HTMLLabelElement).control : null;
     const labelled = control && survey.tree.byElement.get(control);
     if (labelled) return survey.adopt(labelled);
-    const fields = entersValue(action) && !survey.itemAt(box) ? survey.items.filter((item) => isField(item.role) && within(item.box, box)) : [];
+    const fields =
+      entersValue(action) && !survey.itemAt(box)
+        ? survey.items.filter((item) => isField(item.role) && within(item.box, box))
+        : [];
     if (fields.length && !fields.every((item) => isTickable(item.role))) {
-      const one = fields.length === 1 || fields[0]?.role === "combobox" ? fields[0] : fields.find((item) => panesOf(item.box.el));
+      const one =
+        fields.length === 1 || fields[0]?.role === "combobox" ? fields[0] : fields.find((item) => panesOf(item.box.el));
       if (one) return one;
     }
     const item = survey.adopt(box);
     // A row or a card is not the one button in it.
     const area = ({ rect }: Box) => (rect.right - rect.left) * (rect.bottom - rect.top);
     const wraps = entersValue(action) || survey.text(box) === survey.text(item.box) || area(item.box) * 2 > area(box);
-    return wraps || within(box, item.box) ? item : { ...whole, role: "text", name: survey.tidy(survey.text(box)), label: survey.tidy(survey.text(box)) };
+    return wraps || within(box, item.box)
+      ? item
+      : { ...whole, role: "text", name: survey.tidy(survey.text(box)), label: survey.tidy(survey.text(box)) };
   });
   return [...new Map(items.map((item) => [(item.same ?? item).box, item])).values()];
 }
@@ -64,19 +72,24 @@ function groupsNamed(survey: Survey, label: string): Item[] {
     if (!/^(radiogroup|group)$/.test(box.role) || !outermost(box, (at) => isTickable(at.role)).length) return [];
     const legend = outermost(box, (at) => at.el.localName === "legend")[0];
     const name = survey.tidy(survey.guard.names.given(box.el) || (legend ? survey.text(legend) : ""));
-    return name && sameText(name, survey.tidy(label)) ? [{ box, role: box.role, kind: "control" as const, name, label: name }] : [];
+    return name && sameText(name, survey.tidy(label))
+      ? [{ box, role: box.role, kind: "control" as const, name, label: name }]
+      : [];
   });
 }
 
 function byName(survey: Survey, action: Action): Item[] {
   const { label, role, zone } = action.target;
-  const all = survey.all().filter((item) => (item.kind === "zone") === !!zone && (!role || item.role === role || item.authored));
+  const all = survey
+    .all()
+    .filter((item) => (item.kind === "zone") === !!zone && (!role || item.role === role || item.authored));
   const fields = all.filter((item) => isField(item.role));
   const controls = all.filter((item) => item.kind === "control");
   let found = entersValue(action) ? byLabel(survey, label, fields) : [];
   if (!found.length && (entersValue(action) || action.option)) found = groupsNamed(survey, label);
   if (!found.length) found = byLabel(survey, label, controls);
-  if (!found.length && (zone || action.verb === "point" || action.verb === "hover")) found = byLabel(survey, label, all);
+  if (!found.length && (zone || action.verb === "point" || action.verb === "hover"))
+    found = byLabel(survey, label, all);
   const [first] = found;
   // The first of several twins carries their label without a number.
   if (found.length !== 1 || !first?.numbered) return found;
@@ -86,13 +99,30 @@ function byName(survey: Survey, action: Action): Item[] {
 function byOption(survey: Survey, items: Item[], option: string): Item[] {
   const [only] = items;
   if (items.length === 1 && only && isField(only.role) && !isTickable(only.role)) return items;
-  const inner = items.length === 1 && only ? survey.items.filter((item) => item.box !== only.box && item.kind === "control" && within(item.box, only.box)) : [];
-  if (items.length === 1 && only && !inner.length && only.box.el.matches("[aria-haspopup],[aria-expanded]")) return items;
+  const inner =
+    items.length === 1 && only
+      ? survey.items.filter((item) => item.box !== only.box && item.kind === "control" && within(item.box, only.box))
+      : [];
+  if (items.length === 1 && only && !inner.length && only.box.el.matches("[aria-haspopup],[aria-expanded]"))
+    return items;
   const among = inner.length ? inner : items;
-  const value = ({ box }: Item) => (isTickable(box.role) || !isField(box.role) ? attr(box.el, "value") || attr(box.el, "data-value") : "") || undefined;
-  const own = matching(option, among.map((item) => ({ item, names: [item.name], value: value(item) })));
-  const rowNames = (item: Item) => (item.row ? [survey.rowTitle(item.row), ...survey.rowParts(item.row)] : [item.label]);
-  return (own.length ? own : matching(option, among.map((item) => ({ item, names: rowNames(item) })))).map(({ item }) => item);
+  const value = ({ box }: Item) =>
+    (isTickable(box.role) || !isField(box.role) ? attr(box.el, "value") || attr(box.el, "data-value") : "") ||
+    undefined;
+  const own = matching(
+    option,
+    among.map((item) => ({ item, names: [item.name], value: value(item) })),
+  );
+  const rowNames = (item: Item) =>
+    item.row ? [survey.rowTitle(item.row), ...survey.rowParts(item.row)] : [item.label];
+  return (
+    own.length
+      ? own
+      : matching(
+          option,
+          among.map((item) => ({ item, names: rowNames(item) })),
+        )
+  ).map(({ item }) => item);
 }
 
 /** What a step's target can mean: nothing, one item, or its twins. */
@@ -107,16 +137,29 @@ export function targetsOf(survey: Survey, action: Action): Item[] {
   const { dialog } = survey;
   const group = (item: Item) => attr(item.box.el, "name") || closest(item.box, (at) => at.role === "radiogroup");
   const [first] = found;
-  if (first && entersValue(action) && group(first) && found.every((item) => isTickable(item.role) && !item.row && group(item) === group(first))) {
+  if (
+    first &&
+    entersValue(action) &&
+    group(first) &&
+    found.every((item) => isTickable(item.role) && !item.row && group(item) === group(first))
+  ) {
     const around = closest(first.box, (at) => found.every((item) => within(item.box, at)));
     return [first.role === "radio" || !around ? first : { ...first, box: around, role: "group" }];
   }
   const narrowings = [
     (items: Item[]) => items.filter((item) => dialog && within(item.box, dialog.box)),
-    (items: Item[]) => (located.length ? byLabel(survey, target.label, items.map((item) => ({ ...item, label: item.numbered ? item.name : item.label }))) : []),
+    (items: Item[]) =>
+      located.length
+        ? byLabel(
+            survey,
+            target.label,
+            items.map((item) => ({ ...item, label: item.numbered ? item.name : item.label })),
+          )
+        : [],
     (items: Item[]) => items.filter((item) => entersValue(action) && isField(item.role)),
     // What an open list offers is in front of its namesakes on the page.
-    (items: Item[]) => items.filter((item) => closest(item.box, (at) => isOption(at.role) || at.el.matches("[role=listbox]"))),
+    (items: Item[]) =>
+      items.filter((item) => closest(item.box, (at) => isOption(at.role) || at.el.matches("[role=listbox]"))),
   ];
   for (const narrow of narrowings) {
     const fewer = found.length > 1 ? narrow(found) : [];
@@ -141,7 +184,8 @@ export const twinsOf = (survey: Survey, items: Item[]): Candidate[] =>
 /** The likeliest replacements, by the label and by the words in the locator. */
 export function replacementsFor(survey: Survey, action: Action): Candidate[] {
   const { label, locator = "", zone } = action.target;
-  const fits = (item: Item) => (zone ? item.kind === "zone" : entersValue(action) ? isField(item.role) : isControl(item.role));
+  const fits = (item: Item) =>
+    zone ? item.kind === "zone" : entersValue(action) ? isField(item.role) : isControl(item.role);
   const among = survey.all().filter(fits);
   const identifier = spaced(/[\w-]+(?=\W*$)/.exec(locator)?.[0] ?? "");
   const found = [

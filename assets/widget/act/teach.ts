@@ -5,7 +5,18 @@ import { roleOf } from "../read/roles";
 import type { Survey } from "../read/survey";
 import { Deed } from "./deed";
 import { viewOf } from "./events";
-import { choicesOf, type Field, heldBy, holdsWanted, isExpanded, ownerOfOption, panesOf, textOf, wantedTick, wrappersOf } from "./field";
+import {
+  choicesOf,
+  type Field,
+  heldBy,
+  holdsWanted,
+  isExpanded,
+  ownerOfOption,
+  panesOf,
+  textOf,
+  wantedTick,
+  wrappersOf,
+} from "./field";
 import { isMet, leadsElsewhere } from "./judge";
 import { look } from "./locate";
 import { Interruption, type Observer } from "./observer";
@@ -22,7 +33,8 @@ const earlyClicks = new WeakMap<EventTarget, { at: number; before: Survey }>();
 
 function rememberNextClick(view: Window, before: Survey): void {
   const note = (event: Event) => {
-    if (event.isTrusted) for (const target of event.composedPath()) earlyClicks.set(target, { at: performance.now(), before });
+    if (event.isTrusted)
+      for (const target of event.composedPath()) earlyClicks.set(target, { at: performance.now(), before });
   };
   view.addEventListener("click", note, { capture: true, once: true, signal: AbortSignal.timeout(EARLY_MS) });
 }
@@ -97,13 +109,21 @@ export class Lesson {
     if (!this.following) {
       // A field that saves by itself may reload the page before the user has left it.
       const leaving = () => {
-        if (this.field.kind !== "none" && this.judgement.commit && this.observer.traffic.saved + Number(this.changed)) this.act();
+        if (this.field.kind !== "none" && this.judgement.commit && this.observer.traffic.saved + Number(this.changed))
+          this.act();
         if (this.acted) this.hooks.leaving?.();
       };
       this.observer.follow(this.field.el, { leaving });
     }
     this.following = true;
-    this.deed ??= new Deed(this.observer, this.setting, this.action, this.field, this.judgement.commit, before ?? look(this.setting));
+    this.deed ??= new Deed(
+      this.observer,
+      this.setting,
+      this.action,
+      this.field,
+      this.judgement.commit,
+      before ?? look(this.setting),
+    );
     return this.deed;
   }
 
@@ -182,7 +202,9 @@ export class Lesson {
       this.act();
     });
     const outcome = await (await this.untilActed()).verifyValue(() => true);
-    return outcome.state === "done" ? { ...outcome, effect: "value", held: this.first.guard.clean(names.join(", ")) } : outcome;
+    return outcome.state === "done"
+      ? { ...outcome, effect: "value", held: this.first.guard.clean(names.join(", ")) }
+      : outcome;
   }
 
   private async value(): Promise<Outcome> {
@@ -193,43 +215,65 @@ export class Lesson {
     const wanted = kind === "tick" ? wantedTick(this.field, action.verb) : undefined;
     const emptied = value !== undefined && !textOf(value).trim();
     const asPlanned = (survey: Survey) =>
-      kind === "tick" ? heldBy(survey, this.field).length === Number(wanted ?? true) : holdsWanted(survey, this.field, action, setting.locale);
+      kind === "tick"
+        ? heldBy(survey, this.field).length === Number(wanted ?? true)
+        : holdsWanted(survey, this.field, action, setting.locale);
     const filled = (survey: Survey) => {
       if (kind === "tick" || emptied) return asPlanned(survey);
       const held = heldBy(survey, this.field).join("\n");
       // Looking into a field that holds another value is not yet doing the step.
-      return held !== "" && (held !== initial || value === undefined || isMet(survey, action, this.field, setting.locale));
+      return (
+        held !== "" && (held !== initial || value === undefined || isMet(survey, action, this.field, setting.locale))
+      );
     };
     const isOpen = (survey: Survey) =>
-      kind === "dropdown" && roleOf(this.field.el) !== "listbox" &&
-      (this.field.el.matches("[aria-expanded]") ? isExpanded(this.field.el) : listingOf(survey.guard, this.field.el, first.tree).choices.length > 0);
+      kind === "dropdown" &&
+      roleOf(this.field.el) !== "listbox" &&
+      (this.field.el.matches("[aria-expanded]")
+        ? isExpanded(this.field.el)
+        : listingOf(survey.guard, this.field.el, first.tree).choices.length > 0);
     let haste = false;
 
     this.listen(["pointerdown", "keydown", "input", "change", "click"], (event) => {
       const on = this.isOn(event);
       if (on) this.begin(event.type === "pointerdown" || event.type === "keydown" ? undefined : first);
       if (!this.deed) return;
-      this.changed ||= on ? event.type === "change" : kind === "dropdown" && event.type === "click" && isExpanded(this.field.el);
+      this.changed ||= on
+        ? event.type === "change"
+        : kind === "dropdown" && event.type === "click" && isExpanded(this.field.el);
       const { key, isComposing } = event as KeyboardEvent;
       const enters = key === "Enter" && !isComposing && this.field.el.localName === "input" && kind === "text";
       const leaves = on ? key === "Tab" || enters : event.type === "pointerdown" || event.type === "keydown";
       if (!leaves || (key === "Tab" && this.field.el.matches("[type^=date],[type=time],[type=month]"))) return;
       const survey = look(setting);
       if (isOpen(survey) || !filled(survey)) return;
-      const inPanel = event.composedPath().some((target) => (target as Node).nodeType === Node.ELEMENT_NODE && isPanel(target as Element));
+      const inPanel = event
+        .composedPath()
+        .some((target) => (target as Node).nodeType === Node.ELEMENT_NODE && isPanel(target as Element));
       haste = !this.judgement.commit && !inPanel && key !== "Tab";
       if (haste) rememberNextClick(viewOf(this.field.el), survey);
       this.act();
     });
     // Tab moves between the parts of a date before it leaves the field.
     this.listen(["keyup"], (event) => {
-      if (this.deed && (event as KeyboardEvent).key === "Tab" && !this.isOn(event) && kind === "text" && filled(look(setting))) this.act();
+      if (
+        this.deed &&
+        (event as KeyboardEvent).key === "Tab" &&
+        !this.isOn(event) &&
+        kind === "text" &&
+        filled(look(setting))
+      )
+        this.act();
     });
     const typed = kind === "text" || kind === "rich";
     const settled = () => {
       const survey = look(setting);
       if (isOpen(survey)) return;
-      const single = kind === "dropdown" && !this.field.el.matches("input:focus") && typeof value !== "object" && !/[,;]/.test(value ?? "");
+      const single =
+        kind === "dropdown" &&
+        !this.field.el.matches("input:focus") &&
+        typeof value !== "object" &&
+        !/[,;]/.test(value ?? "");
       const changed = heldBy(survey, this.field).join("\n") !== initial;
       if (asPlanned(survey) || ((single || value === undefined) && changed && filled(survey))) this.act();
     };

@@ -65,14 +65,22 @@ export class Traffic {
     };
   }
 
-  private wrap(owner: object, name: string, around: (original: () => unknown, self: unknown, args: unknown[]) => unknown) {
+  private wrap(
+    owner: object,
+    name: string,
+    around: (original: () => unknown, self: unknown, args: unknown[]) => unknown,
+  ) {
     const original = Reflect.get(owner, name);
     const wrapped = new Proxy(original, {
-      apply: (target, self, args) => (this.over.aborted ? Reflect.apply(target, self, args) : around(target, self, args)),
+      apply: (target, self, args) =>
+        this.over.aborted ? Reflect.apply(target, self, args) : around(target, self, args),
     });
     Reflect.set(owner, name, wrapped);
     // If the page has wrapped ours meanwhile, ours stays in the chain and does nothing.
-    this.over.addEventListener("abort", () => Reflect.get(owner, name) === wrapped && Reflect.set(owner, name, original));
+    this.over.addEventListener(
+      "abort",
+      () => Reflect.get(owner, name) === wrapped && Reflect.set(owner, name, original),
+    );
   }
 }
 
