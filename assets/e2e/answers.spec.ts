@@ -204,3 +204,50 @@ test("a question past the limit is held back, and kept", async ({ panel, demo })
   await expect(panel.input).toHaveValue("x".repeat(2001));
   expect(panel.count("ask")).toBe(0);
 });
+
+test("a file's citation names file and section, and opens the original where that is allowed", async ({
+  panel,
+  guest,
+  ollama,
+  page,
+}) => {
+  const rule = "Bicycles are parked in the cellar behind the boiler room.";
+  const files = { "files/house rules.md": `# House rules\n\n## Parking\n\n${rule}\n` };
+  await guest.configure("open_originals: true", files);
+  await panel.visit(guest.page("<h1>Host</h1>"));
+  ollama.say(rule);
+  const turn = await panel.ask("Where are bicycles parked?");
+  await turn.getByRole("button", { name: /house rules\.md › .*Parking/ }).click();
+  await expect(turn.locator(".passage mark")).toHaveText(rule);
+  await panel.expectAccessible();
+  const original = turn.getByRole("link", { name: "Open the original" });
+  expect(await (await page.request.get((await original.getAttribute("href")) ?? "")).text()).toContain(rule);
+
+  await guest.configure("", files);
+  await page.reload();
+  await turn.locator(".cite").click();
+  await expect(turn.locator(".passage")).toContainText(rule);
+  await expect(original).toHaveCount(0);
+});
+
+test("a citation of a page says which, and its original opens there", async ({
+  panel,
+  guest,
+  server,
+  ollama,
+  page,
+}) => {
+  // Reading a PDF first compiles the PDF engine, which is too slow here, so the page is added on the way.
+  await page.routeWebSocket(/bridge/, (socket) => {
+    const paged = '"source":"manual.pdf","file":true,"page":1204,"original":"files/grant/manual.pdf"';
+    socket.connectToServer().onMessage((frame) => socket.send(String(frame).replaceAll('"source":"handbook"', paged)));
+  });
+  await panel.visit(guest.page("<h1>Host</h1>"));
+  ollama.say("The office opens at 8 in the morning.");
+  const turn = await panel.ask("When does the office open?");
+  await turn.getByRole("button", { name: "manual.pdf page 1204" }).click();
+  await expect(turn.getByRole("link", { name: "Open the original" })).toHaveAttribute(
+    "href",
+    `${server.url}/files/grant/manual.pdf#page=1204`,
+  );
+});

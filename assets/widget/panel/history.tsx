@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Conversation, Problem } from "../protocol.gen.ts";
 import { problemOf } from "../session/refusal.ts";
 import { Note, ProblemNote } from "./note.tsx";
+import { useScreenWords } from "./screen-words.ts";
 import type { ScreenProps } from "./screens.ts";
 import { useSurroundings } from "./surroundings.ts";
 
@@ -13,7 +14,8 @@ function when(time: string, language: string): string {
 
 /** History lists the user's conversations, newest first. */
 export default function History({ leave }: ScreenProps) {
-  const { t, language, session } = useSurroundings();
+  const { language, session } = useSurroundings();
+  const say = useScreenWords();
   const { connected, conversation } = session.state;
   const [rows, setRows] = useState<Conversation[]>();
   const [problem, setProblem] = useState<Problem>();
@@ -31,8 +33,8 @@ export default function History({ leave }: ScreenProps) {
   return (
     <div class="history stack">
       {problem && connected && <ProblemNote problem={problem} />}
-      {session.busy && <Note>{t("historyBusy")}</Note>}
-      {rows?.length === 0 && <p class="muted">{t("historyEmpty")}</p>}
+      {session.busy && <Note>{say("historyBusy")}</Note>}
+      {rows?.length === 0 && <p class="muted">{say("historyEmpty")}</p>}
       {!!rows?.length && (
         <ul class="rows">
           {rows.map(({ id, title, updated }) => (

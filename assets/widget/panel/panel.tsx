@@ -148,7 +148,7 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
         {placing && <Placer panel={panel} place={place} put={put} />}
         {screen?.View ? (
           <section class="screen stack" aria-label={t(screen.name)}>
-            <h3 class="label">{t(screen.name)}</h3>
+            <h3>{t(screen.name)}</h3>
             <screen.View leave={leave} />
           </section>
         ) : (

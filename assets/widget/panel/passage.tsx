@@ -4,6 +4,7 @@ import { parse } from "./blocks.ts";
 import { nameOf, pageOf, sectionOf } from "./citation.ts";
 import { Icon, IconButton } from "./icon.tsx";
 import { draw } from "./markdown.ts";
+import { useScreenWords } from "./screen-words.ts";
 import { useSurroundings } from "./surroundings.ts";
 
 function plain(markdown: string): string {
@@ -57,6 +58,7 @@ function originalAddress(original: string, page?: number): string {
 /** Passage shows what a citation rests on, with the supporting words marked. */
 export default function Passage({ citation, close }: { citation: Citation; close(): void }) {
   const { t } = useSurroundings();
+  const say = useScreenWords();
   const card = useRef<HTMLElement>(null);
   const { passage, quotes, locale, original } = citation;
   const title = nameOf(citation);
@@ -72,14 +74,14 @@ export default function Passage({ citation, close }: { citation: Citation; close
     close();
   }
   return (
-    <figure class="card passage" ref={card} tabIndex={-1} aria-label={t("source", { title })} onKeyDown={escapes}>
+    <figure class="card passage" ref={card} tabIndex={-1} aria-label={say("source", { title })} onKeyDown={escapes}>
       <div class="card-head">
         <Icon name="page" />
         <span lang={locale}>
           <b>{title}</b>
           {sectionOf(citation)}
         </span>
-        <IconButton icon="close" label={t("closeSource")} onClick={close} />
+        <IconButton icon="close" label={say("closeSource")} onClick={close} />
       </div>
       <div class="prose" lang={locale}>
         {body}
@@ -90,7 +92,7 @@ export default function Passage({ citation, close }: { citation: Citation; close
           {original && (
             <a class="button" href={originalAddress(original, citation.page)} target="_blank" rel="noopener noreferrer">
               <Icon name="link" />
-              {t("openOriginal")}
+              {say("openOriginal")}
             </a>
           )}
         </div>

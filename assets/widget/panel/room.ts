@@ -2,7 +2,7 @@
 // leaves the page's attributes and sheets alone, passes a strict CSP, and is undone by cancelling it.
 import { dockable, type Side } from "./place.ts";
 
-/** A page that keeps changing is looked at no more often than this, and for at most a twentieth of the time. */
+/** A page that keeps changing is looked at no more often than this, and a large one as seldom as once a second. */
 const restMs = 120;
 /** What stands this close to the window's edge is taken to be anchored there. */
 const anchored = 64;
@@ -36,9 +36,9 @@ export function makeRoom(side: Side, panel: HTMLElement, signal: AbortSignal): v
     function fitPinned(element: Element, box: DOMRect, style: CSSStyleDeclaration) {
       const gap = gapOf(box);
       const centred = Math.abs(view - box.width - 2 * gap) < 2;
-      const stretched = !centred && gap <= anchored && box.width > view / 2;
+      const stretched = !centred && box.width > view / 2 && Math.min(gap, view - gap - box.width) <= anchored;
       const width = Math.min(stretched ? box.width - strip : box.width, room);
-      const follows = gap <= anchored || gap + box.width <= strip;
+      const follows = stretched || gap <= anchored || gap + box.width <= strip;
       const wanted = strip + Math.min(centred ? (room - width) / 2 : follows ? gap : 0, room - width);
       const { left, marginLeft } = style;
       const size = { boxSizing: "border-box", width: `${width}px`, minWidth: "0px" };
@@ -75,8 +75,9 @@ export function makeRoom(side: Side, panel: HTMLElement, signal: AbortSignal): v
     });
     visit(html);
     // A page that cannot become so narrow can be scrolled out from under the panel.
-    const needed = document.body?.scrollWidth ?? 0;
-    if (side === "right" && needed > room + 1) hold(html, { minWidth: `${needed + strip}px` });
+    const { scrollWidth = 0, offsetWidth = 0, clientWidth = 0 } = document.body ?? {};
+    const excess = scrollWidth - clientWidth + Math.max(0, offsetWidth - room);
+    if (side === "right" && excess > 1) hold(html, { minWidth: `${view + excess}px` });
   }
 
   function refit() {
@@ -90,7 +91,7 @@ export function makeRoom(side: Side, panel: HTMLElement, signal: AbortSignal): v
     for (const [el, left, top] of positions) {
       if (el.scrollLeft !== left || el.scrollTop !== top) el.scrollTo({ left, top, behavior: "instant" });
     }
-    rest = Math.max(restMs, 20 * (performance.now() - began));
+    rest = Math.min(1000, Math.max(restMs, 20 * (performance.now() - began)));
   }
 
   function schedule() {

@@ -9,7 +9,7 @@ type Key = keyof typeof en;
 
 const tables: Record<Language, Record<Key, string>> = { en, de, es };
 
-/** The words that only lazily loaded screens use, and that a first answer need not pay for. */
+/** The words that only lazily loaded parts use, and that a first answer need not pay for. */
 export function useScreenWords(): (key: Key, values?: Values) => string {
   const { language } = useSurroundings();
   return (key, values) => fill(tables[language][key], language, values);

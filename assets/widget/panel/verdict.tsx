@@ -1,15 +1,17 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Feedback, MaxComment, type Problem, type Turn } from "../protocol.gen.ts";
+import type { Feedback, Problem, Turn } from "../protocol.gen.ts";
 import { problemOf } from "../session/refusal.ts";
-import { lengthOf } from "../session/session.ts";
-import { Counter } from "./counter.tsx";
 import { Icon, IconButton } from "./icon.tsx";
+import { lazy } from "./lazy.tsx";
 import { ProblemNote } from "./note.tsx";
 import { useSurroundings } from "./surroundings.ts";
 
+const CommentForm = lazy(() => import("./comment.tsx"));
+const Explanation = lazy(() => import("./explanation.tsx"));
+
 /** Verdict closes an answer with our badge for its evidence and the user's feedback on it. */
 export function Verdict({ turn }: { turn: Turn }) {
-  const { t, session, memory, announce } = useSurroundings();
+  const { t, session, memory } = useSurroundings();
   const { feedback, answer } = turn;
   const kept = useMemo(() => memory.tab(`comment:${turn.id}`), [turn.id]);
   const [explained, setExplained] = useState(false);
@@ -20,9 +22,10 @@ export function Verdict({ turn }: { turn: Turn }) {
   const used = useRef(false);
   const writing = comment !== undefined;
 
-  useLayoutEffect(() => {
+  function reveal() {
     if (used.current) root.current?.scrollIntoView({ block: "nearest" });
-  }, [writing, explained, problem]);
+  }
+  useLayoutEffect(reveal, [problem]);
 
   function write(text?: string) {
     kept.set(text);
@@ -43,15 +46,6 @@ export function Verdict({ turn }: { turn: Turn }) {
   function closeForm() {
     root.current?.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
     write();
-  }
-
-  function send(event: Event) {
-    event.preventDefault();
-    if (!feedback || !comment?.trim() || lengthOf(comment) > MaxComment) return;
-    void rate({ helpful: feedback.helpful, comment: comment.trim() }, () => {
-      closeForm();
-      announce(t("commentSaved"));
-    });
   }
 
   function explain() {
@@ -83,30 +77,16 @@ export function Verdict({ turn }: { turn: Turn }) {
         {thumb(true)}
         {thumb(false)}
       </div>
-      {explained && (
-        <p class="explanation">
-          {t(`modeText.${answer.mode}`)} <span class="muted">{t("modeCaveat")}</span>
-        </p>
-      )}
+      {explained && <Explanation mode={answer.mode} reveal={reveal} />}
       {feedback && writing && (
-        <form class="stack" onSubmit={send}>
-          <textarea
-            rows={2}
-            aria-label={t("comment")}
-            placeholder={t(feedback.helpful ? "commentGood" : "commentBad")}
-            value={comment}
-            onInput={(event) => write(event.currentTarget.value)}
-          />
-          <Counter text={comment} limit={MaxComment} />
-          <div class="row">
-            <button type="submit" class="button" disabled={!comment.trim() || lengthOf(comment) > MaxComment}>
-              {t("sendComment")}
-            </button>
-            <button type="button" class="quiet" onClick={closeForm}>
-              {t("skipComment")}
-            </button>
-          </div>
-        </form>
+        <CommentForm
+          helpful={feedback.helpful}
+          text={comment}
+          write={write}
+          save={(comment, then) => rate({ ...feedback, comment }, then)}
+          close={closeForm}
+          reveal={reveal}
+        />
       )}
       {feedback?.comment && !writing && <p class="explanation">{t("yourComment", { comment: feedback.comment })}</p>}
       {problem && <ProblemNote problem={problem} />}
