@@ -34,6 +34,8 @@ const HARMLESS = new RegExp(
   nachste_seite vorherige_seite pagina_siguiente pagina_anterior`)}$`,
 );
 
+export const namesAction = (name: string): boolean => ACTION_NAME.test(fold(name)) || SAVING.test(fold(name));
+
 /** Attributes by which frameworks send a request without a form. */
 const SENDS =
   /^(data-)?((turbo-)?(method|confirm)|remote|(hx|up)-(post|put|patch|delete|method)|ajax.*|auto-?(save|submit).*|.*(update|save|post)-url)$/;

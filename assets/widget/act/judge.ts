@@ -4,7 +4,7 @@ import { attr, lineage } from "../read/dom";
 import { isField, roleOf } from "../read/roles";
 import { fold } from "../read/strings";
 import type { Survey } from "../read/survey";
-import { addressOf, commitOf } from "./commit";
+import { addressOf, commitOf, namesAction } from "./commit";
 import { entriesFor } from "./entry";
 import { type Field, holdsWanted, isExpanded, isOption, ownerOfOption, textOf } from "./field";
 import { isChosen } from "./options";
@@ -29,10 +29,19 @@ function clickIsMet(survey: Survey, field: Field): boolean {
   // Without ARIA, frameworks agree on a few words for an active tab and an open menu.
   const marked = (words: RegExp) =>
     hasClass(el, words) || (!!el.parentElement?.matches("li,[class*=dropdown]") && hasClass(el.parentElement, words));
-  if (role === "tab" || el.matches("[data-tab],[data-toggle=tab],[data-bs-toggle=tab]"))
+  const inTabs = el.matches("[href^='#']") && hasClass(el.parentElement?.parentElement ?? null, /(^|-)(tabs|pills)$/);
+  if (role === "tab" || inTabs || el.matches("[data-tab],[data-toggle=tab],[data-bs-toggle=tab]")) {
     return marked(/^(is-)?(active|selected)$/);
+  }
+  if (el.hasAttribute("aria-expanded") || commitOf(survey, field) === "submit" || namesAction(field.label))
+    return false;
   const opens = el.matches("[aria-haspopup],[data-toggle],[data-bs-toggle],[class*=dropdown],[class*=toggle]");
-  return opens && !el.hasAttribute("aria-expanded") && marked(/^(is-)?(open|show|expanded)$/);
+  const next = el.nextElementSibling;
+  const menu = next?.matches("[role=menu],[id*=menu i],[class*=menu i]") && survey.tree.byElement.get(next);
+  return (
+    (opens && marked(/^(is-)?(open|show|expanded)$/)) ||
+    (!!menu && menu.shown && menu.controls > 1 && !menu.el.matches("nav"))
+  );
 }
 
 export function isMet(survey: Survey, action: Action, field: Field, locale: string): boolean {
