@@ -5,7 +5,6 @@ import { rank } from "../read/find";
 import { byHandle, toElement } from "../read/handles";
 import { byLabel } from "../read/lookup";
 import { isControl, isField, isNativeField, isTickable } from "../read/roles";
-import { refuseValueSelector } from "../read/secrets";
 import { spaced } from "../read/strings";
 import type { Item, Survey } from "../read/survey";
 import { type Box, closest, outermost, within } from "../read/tree";
@@ -34,11 +33,9 @@ function standIns(survey: Survey, locator: string): Box[] {
 
 function byLocator(survey: Survey, action: Action): Item[] {
   const { locator = "" } = action.target;
-  // A radio's value is no secret, but a selector that tests a typed one could spell it out.
   const shown = survey
     .select(locator)
     .filter((box) => !isNativeField(box.el) || attr(box.el, "aria-hidden") !== "true");
-  if (shown.some((box) => survey.guard.isCredential(box.el))) refuseValueSelector(locator);
   const boxes = shown.length ? shown : standIns(survey, locator);
   const items = boxes.slice(0, 200).map((box) => {
     const whole: Item = { ...survey.adopt(box), box };
