@@ -26,7 +26,7 @@ func (t *turn) findPlans(ctx context.Context) []scored[*history.Plan] {
 	}
 	request := task.Unquoted(t.asked)
 	texts := t.planTexts()
-	var meaning []float64 // RANK
+	meaning, _ := t.agent.index.Rank(ctx, request, texts)
 	var plans []scored[*history.Plan]
 	for i, text := range texts {
 		p := &t.catalog.Plans[i]
@@ -108,7 +108,7 @@ func (t *turn) withRunnersUp(p *history.Plan) *history.Plan {
 func inputLabels(inputs []history.PlanInput) []string {
 	var labels []string
 	for _, input := range inputs {
-		if !slices.Contains(labels, input.Label) {
+		if !input.Secret && !slices.Contains(labels, input.Label) {
 			labels = append(labels, input.Label)
 		}
 	}

@@ -83,14 +83,14 @@ func newFixtureOn(t *testing.T, options ollama.Options, edits ...func(files map[
 	f.store, err = store.Open(t.TempDir())
 	f.must(err)
 	t.Cleanup(func() { f.must(f.store.Close()) })
-	index, err := search.Open(t.TempDir())
+	index, err := search.Open(t.TempDir(), search.WithStore(f.store))
 	f.must(err)
 	t.Cleanup(func() { f.must(index.Close()) })
-	_, err = f.store.Apply(account.CommandLine(), content, store.ApplyOptions{})
+	_, err = index.ApplyFolder(t.Context(), account.CommandLine(), content, fsys)
 	f.must(err)
 	provider, err := ollama.New(options)
 	f.must(err)
-	f.agent = New(Options{Store: f.store, Index: index, Provider: provider})
+	f.agent = New(Options{Store: f.store, Index: index, Provider: provider, Original: func(_ account.Principal, domain, file string) string { return "originals/" + domain + "/" + file }})
 	f.req = Request{Principal: account.Principal{Kind: account.Anonymous, ID: "a"}, Domain: "library", Languages: []string{"en"}, Page: f.page}
 	return f
 }

@@ -19,6 +19,8 @@ import (
 type shelf struct {
 	catalog *catalog.Catalog
 	notes   []answer.Note
+	// filed are those of the notes that come from a file.
+	filed   []search.Passage
 	plans   []answer.Plan
 	targets []answer.Target
 	// other are readings and registry texts, as a user may see them.
@@ -45,7 +47,9 @@ func (s *shelf) addPassage(p search.Passage) int {
 		return at
 	}
 	note := answer.Note{ID: fmt.Sprintf("k%d", len(s.notes)+1), Citation: citationOf(p)}
-	if k := s.catalog.Entry(p.Source); k != nil {
+	if p.File {
+		s.filed = append(s.filed, p)
+	} else if k := s.catalog.Entry(p.Source); k != nil {
 		note.URL = k.SourceURL
 	}
 	s.notes = append(s.notes, note)

@@ -16,6 +16,8 @@ import (
 const (
 	searchResults = 4
 	nearestNames  = 5
+	// fileReach is how many passages before and after a hit are read of a file.
+	fileReach = 2
 )
 
 func knowledgeTools() []tool {
@@ -28,7 +30,7 @@ func knowledgeTools() []tool {
 		Tool: llm.Tool{Name: "get_kb_doc", Description: "Read the whole document that a note is from.", Params: []llm.Param{
 			{Name: "title", Type: "string", Description: "Its title", Required: true},
 		}},
-		names: func(t *turn) []string { return namesOf(t.entries(), entryNames) },
+		names: (*turn).documentNames,
 		run:   readEntry,
 	}}
 }
@@ -46,25 +48,47 @@ func searchKnowledge(ctx context.Context, t *turn, args arguments) (string, erro
 }
 
 func readEntry(_ context.Context, t *turn, args arguments) (string, error) {
-	title := args.text("title")
-	for _, n := range t.shelf.notes {
-		if strings.EqualFold(n.ID, strings.Trim(title, "[]")) || strings.EqualFold(promptNote(n).Title, title) {
-			title = n.Citation.Source
-		}
-	}
-	entry, err := pick(t.entries(), title, entryNames)
+	passages, err := t.document(args.text("title"))
 	if err != nil {
 		return "", err
 	}
 	// Only what fits goes on the shelf: a passage that the model never saw must not be cited.
 	room := t.room() / 2
-	passages := search.Passages(t.catalog, entry)
 	for i, p := range passages {
 		if room -= catalog.EstimateTokens(p.Text); room < 0 {
 			return prompt.Notes(t.shelf.addPassages(passages[:i])) + "\n(The rest did not fit. search_kb finds it.)", nil
 		}
 	}
 	return prompt.Notes(t.shelf.addPassages(passages)), nil
+}
+
+// document is a whole Knowledge entry, or of a file the passages around the one that was shown.
+func (t *turn) document(title string) ([]search.Passage, error) {
+	for _, n := range t.shelf.notes {
+		c := n.Citation
+		if !strings.EqualFold(n.ID, strings.Trim(title, "[]")) && !strings.EqualFold(promptNote(n).Title, title) && (!c.File || !strings.EqualFold(c.Title, title)) {
+			continue
+		}
+		if at := slices.IndexFunc(t.shelf.filed, func(p search.Passage) bool { return p.Source == c.Source && p.Text == c.Passage }); at >= 0 {
+			return t.agent.index.Around(t.catalog, c.Source, t.shelf.filed[at].Index, fileReach)
+		}
+		title = c.Source
+	}
+	entry, err := pick(t.entries(), title, entryNames)
+	if err != nil {
+		return nil, err
+	}
+	return search.Passages(t.catalog, entry), nil
+}
+
+func (t *turn) documentNames() []string {
+	names := namesOf(t.entries(), entryNames)
+	for _, n := range t.shelf.notes {
+		if n.Citation.File {
+			names = append(names, promptNote(n).Title)
+		}
+	}
+	return names
 }
 
 func (t *turn) entries() []*catalog.Knowledge {

@@ -152,6 +152,7 @@ func (a *Agent) Warm(ctx context.Context, r Request) {
 	t, err := a.newTurn(r, func(page.Event) {})
 	if err == nil {
 		t.bootstrap(ctx, model)
+		a.index.Rank(ctx, "", t.planTexts())
 		err = a.queue.Warm(ctx, t.prompt.Prefix())
 	}
 	if err != nil {

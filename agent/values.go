@@ -51,8 +51,8 @@ func (t *turn) groundInputs(inputs []history.PlanInput, given []task.Step) (valu
 		if err != nil {
 			return nil, nil, err
 		}
-		if task.Same(s.Value, input.Value) {
-			continue // a default needs no source
+		if input.Secret || task.Same(s.Value, input.Value) {
+			continue // a credential is never entered, and a default needs no source
 		}
 		if value, draft := t.ground(input.Label, s.Value); value != "" {
 			if values[input.ID] = value; draft {

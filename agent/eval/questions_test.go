@@ -8,17 +8,9 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
-	"lotse/agent"
-	"lotse/agent/llm/ollama"
-	"lotse/agent/llm/ollama/ollamatest"
-	"lotse/search"
-	"lotse/store"
-	"lotse/store/account"
-	"lotse/store/folder"
 	"lotse/store/history"
 )
 
@@ -34,8 +26,7 @@ func TestQuestions(t *testing.T) {
 	raw, err := os.ReadFile("../../testdata/eval/" + cmp.Or(os.Getenv("LOTSE_TEST_QUESTIONS"), "demo-questions") + ".json")
 	must(t, err)
 	must(t, json.Unmarshal(raw, &set))
-	url, model := ollamatest.RealModel(t)
-	ask := demoAgent(t, url, model)
+	ask, model := agentOn(t, "assets/demo/content")
 
 	var right, cited, declined, wronglyCited, invented, calls int
 	var firstToken, whole []time.Duration
@@ -90,49 +81,4 @@ func hasUncitedFigure(question string, a history.Answer) bool {
 	}
 	text := regexp.MustCompile(`(?m)^\s*\d+\. `).ReplaceAllString(a.Text, "")
 	return slices.ContainsFunc(figure.FindAllString(text, -1), func(f string) bool { return !slices.Contains(known, f) })
-}
-
-func demoAgent(t *testing.T, url, model string) func(question string) history.Turn {
-	t.Helper()
-	content, findings := folder.Read(os.DirFS("../../assets/demo/content"), func(string) (string, bool) { return "", false })
-	if content == nil {
-		t.Fatal(findings)
-	}
-	db, err := store.Open(t.TempDir())
-	must(t, err)
-	t.Cleanup(func() { must(t, db.Close()) })
-	index, err := search.Open(t.TempDir())
-	must(t, err)
-	t.Cleanup(func() { must(t, index.Close()) })
-	_, err = db.Apply(account.CommandLine(), content, store.ApplyOptions{})
-	must(t, err)
-	provider, err := ollama.New(ollama.Options{URL: url, Model: model})
-	must(t, err)
-
-	a := agent.New(agent.Options{Store: db, Index: index, Provider: provider})
-	r := agent.Request{Principal: account.CommandLine(), Domain: content.Domain.ID, Languages: []string{"en"}}
-	a.Warm(t.Context(), r)
-	return func(question string) history.Turn {
-		turn, err := a.Ask(t.Context(), r, question, nil)
-		must(t, err)
-		stored, err := db.Turns(r.Principal, r.Domain, turn.Conversation)
-		must(t, err)
-		if slices.Contains(turn.Answer.Notices, history.NoticeNoModel) {
-			_, why := a.Model(t.Context())
-			t.Fatalf("%s took no part in %q: %v", model, strings.TrimSpace(question), why)
-		}
-		return stored[0]
-	}
-}
-
-func median(all []time.Duration) time.Duration {
-	slices.Sort(all)
-	return all[len(all)/2].Round(100 * time.Millisecond)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
