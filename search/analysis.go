@@ -17,7 +17,6 @@ import (
 	_ "github.com/blevesearch/bleve/v2/analysis/lang/da"
 	_ "github.com/blevesearch/bleve/v2/analysis/lang/de"
 	_ "github.com/blevesearch/bleve/v2/analysis/lang/en"
-	_ "github.com/blevesearch/bleve/v2/analysis/lang/es"
 	_ "github.com/blevesearch/bleve/v2/analysis/lang/fi"
 	_ "github.com/blevesearch/bleve/v2/analysis/lang/fr"
 	_ "github.com/blevesearch/bleve/v2/analysis/lang/it"
@@ -49,6 +48,10 @@ func analyzerFor(cache *registry.Cache, locale string) (analyzer, error) {
 	name := catalog.Language(locale)
 	if name == "nb" || name == "nn" {
 		name = "no"
+	}
+	if name == "es" {
+		a, err := spanish(cache)
+		return analyzer{name, a}, err
 	}
 	a, err := cache.AnalyzerNamed(name)
 	if err != nil {

@@ -95,15 +95,26 @@ func (x *Index) read(ctx context.Context, actor account.Principal, f *catalog.Fi
 	return cmp.Or(x.store.NoteReading(actor, name, state), err)
 }
 
+// soleHeading returns the heading that all of a file stands under, if there is one.
+func soleHeading(doc extract.Document) (heading string) {
+	for i, s := range doc.Sections {
+		if len(s.Headings) == 0 || (i > 0 && s.Headings[0] != heading) {
+			return ""
+		}
+		heading = s.Headings[0]
+	}
+	return heading
+}
+
 // cut makes a file's passages, and tells their language. No passage runs over a heading or a page break.
 func (x *Index) cut(doc extract.Document) (store.Reading, []store.FilePassage) {
-	r := store.Reading{Version: readingVersion(), Title: doc.Title, Pages: doc.Pages, Scanned: doc.Scanned}
+	r := store.Reading{Version: readingVersion(), Title: cmp.Or(doc.Title, soleHeading(doc)), Pages: doc.Pages, Scanned: doc.Scanned}
 	var passages []store.FilePassage
 	var each []votes
 	all := x.vote("")
 	for _, s := range doc.Sections {
 		headings := s.Headings
-		if len(headings) > 0 && strings.EqualFold(headings[0], doc.Title) {
+		if len(headings) > 0 && strings.EqualFold(headings[0], r.Title) {
 			headings = headings[1:]
 		}
 		for _, ch := range chunkBody(s.Markdown) {
