@@ -158,6 +158,9 @@ type rig struct {
 }
 
 // newRig leaves every clock stopped but those that tune sets.
+// Context is the test's, not the puppet's.
+func (r *rig) Context() context.Context { return r.T.Context() }
+
 func newRig(t *testing.T, tune ...func(*timing)) *rig {
 	t.Helper()
 	t.Parallel()
@@ -234,7 +237,7 @@ type browser struct {
 
 func (r *rig) dial(domain string) *browser {
 	r.Helper()
-	conn, _, err := websocket.Dial(r.T.Context(), r.url+"?domain="+domain, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {appOrigin}}}) //nolint:bodyclose // Dial closes it.
+	conn, _, err := websocket.Dial(r.Context(), r.url+"?domain="+domain, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {appOrigin}}}) //nolint:bodyclose // Dial closes it.
 	r.must(err)
 	conn.SetReadLimit(-1)
 	r.Cleanup(func() { _ = conn.CloseNow() })

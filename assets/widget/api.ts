@@ -1,5 +1,5 @@
 import type { Link, LinkEvent } from "./link/link.ts";
-import type { Cause, Mode, Plan, Problem } from "./protocol.gen.ts";
+import type { Cause, Mode, Pace, Plan, Problem } from "./protocol.gen.ts";
 import type { Memory } from "./storage.ts";
 
 /** PageAnswer is an answer as the host page gets it. */
@@ -12,10 +12,24 @@ export interface PageAnswer {
   interrupted?: Cause;
 }
 
+export interface RunOptions {
+  pace?: Pace;
+  /** By field id. A list is for a field that takes several values. */
+  values?: Record<string, string | number | boolean | string[]>;
+  /** Fills the required fields that have no value with test data. */
+  testData?: boolean;
+}
+
+export interface RunEnd {
+  status: "done" | "stopped" | "failed";
+}
+
 export interface PageEvents {
   open: undefined;
   close: undefined;
   answer: PageAnswer;
+  /** A run has ended, on whichever page. */
+  run: RunEnd & { plan: string };
   connection: { connected: boolean; problem?: Problem };
 }
 
@@ -29,7 +43,7 @@ export interface Lotse {
   ask(text: string): Promise<PageAnswer>;
   read(tool: string, args?: Record<string, unknown>): Promise<string>;
   identify(token: string): Promise<void>;
-  run(planId: string, options?: { pace?: "teach" | "do"; values?: Record<string, string> }): Promise<never>;
+  run(planId: string, options?: RunOptions): Promise<RunEnd>;
 }
 
 /** Shell is what a loader gives the panel. Nothing in it says how the server is reached. */
@@ -39,8 +53,10 @@ export interface Shell {
   layer: HTMLElement;
   link: Link;
   memory: Memory;
+  open(): void;
   close(): void;
   answered(answer: PageAnswer): void;
+  ran(end: PageEvents["run"]): void;
 }
 
 /** Assistant is what the panel gives its loader. */
@@ -49,6 +65,7 @@ export interface Assistant {
   show(open: boolean, focus: boolean): void;
   ask: Lotse["ask"];
   read: Lotse["read"];
+  run: Lotse["run"];
 }
 
 declare global {

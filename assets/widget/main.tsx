@@ -52,13 +52,19 @@ export async function start(shell: Shell, locale = ""): Promise<Assistant> {
     scheduled = true;
   }
 
+  if (shell.memory.tab("run").get()) session.runs().catch((error) => console.error("Lotse could not resume.", error));
+
   return {
     receive: (event) => session.receive(event),
     show(open, focus) {
-      if (open && focus) focusRequests++;
+      if (open && focus) {
+        focusRequests++;
+        session.playing?.yield();
+      }
       session.show(open);
     },
     ask: (text) => session.ask(text),
     read: (tool, args) => session.read(tool, args),
+    run: async (plan, options) => (await session.runs()).call(plan, options),
   };
 }

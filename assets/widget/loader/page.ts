@@ -75,7 +75,16 @@ export function install(script: URL): Lotse {
     const address = new URL(`assets/${PANEL_FILE}${failedLoads ? `?attempt=${failedLoads}` : ""}`, base).href;
     try {
       const [bundle] = await Promise.all([import(address) as Promise<typeof import("../main.tsx")>, parsed]);
-      const shell: Shell = { root, layer, link, memory, close, answered: (answer) => emit("answer", answer) };
+      const shell: Shell = {
+        root,
+        layer,
+        link,
+        memory,
+        open: () => show(false),
+        close,
+        answered: (answer) => emit("answer", answer),
+        ran: (end) => emit("run", end),
+      };
       assistant = await bundle.start(shell, locale);
     } catch (cause) {
       failedLoads++;
@@ -125,7 +134,7 @@ export function install(script: URL): Lotse {
   parsed.then(() => {
     if (open) return;
     if (openState.get()) show(false);
-    else if (memory.tab("asking").get()) quiet(load());
+    else if (memory.tab("asking").get() || memory.tab("run").get()) quiet(load());
   });
 
   const refuse = (message: string) => quiet(Promise.reject(new Error(message)));
@@ -147,6 +156,6 @@ export function install(script: URL): Lotse {
     },
     read: (tool, args) => quiet(load().then((panel) => panel.read(tool, args))),
     identify: () => refuse("This version of Lotse knows anonymous users only. Leave out lotse.identify()."),
-    run: () => refuse("This version of Lotse runs no plans. Use lotse.ask() to show a plan's steps."),
+    run: (plan, options) => quiet(load().then((panel) => panel.run(plan, options))),
   };
 }

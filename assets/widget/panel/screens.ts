@@ -21,6 +21,7 @@ export const screens: Screen[] = [
   {
     name: "guides",
     icon: "steps",
+    View: lazy(() => import("../run/list.tsx")),
     offered: (setup) => !!setup?.plans?.length,
   },
   {

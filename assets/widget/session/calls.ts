@@ -1,11 +1,14 @@
 import type { Link } from "../link/link.ts";
 import { type Call, MaxFrame, type Result } from "../protocol.gen.ts";
-import { probe, read } from "../read/index.ts";
+import { followHints, probe, read } from "../read/index.ts";
 import { fits } from "./requests.ts";
 
 async function resultOf(call: Call): Promise<Result> {
   try {
-    if (call.probe) return { location: probe(call.probe) };
+    if (call.probe) {
+      await followHints(call.probe.hints ?? "");
+      return { location: probe(call.probe) };
+    }
     if (call.read) return { reading: await read(call.read) };
     return { error: "This page does not know that kind of call. Reload it." };
   } catch (error) {

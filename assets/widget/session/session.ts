@@ -8,11 +8,14 @@ import {
   MaxQuestion,
   type ModelState,
   type Problem,
+  type Run,
   type ServerFrame,
   type Setup,
   type Turn,
   type Welcome,
 } from "../protocol.gen.ts";
+import { followHints } from "../read/index.ts";
+import type { Runs } from "../run/runs.tsx";
 import type { Slot } from "../storage.ts";
 import { answerCall } from "./calls.ts";
 import { Changes } from "./changes.ts";
@@ -49,6 +52,8 @@ export const lengthOf = (text: string): number => [...text.trim()].length;
 /** Session is one tab's conversation with the server, and all that the panel shows of it. */
 export class Session {
   state: State;
+  /** Set once a plan has been started or resumed on this page. */
+  playing?: Runs;
   private readonly requests: Requests;
   private readonly changes = new Changes();
   private readonly kept: Record<"conversation" | "draft" | "asking" | "finished", Slot>;
@@ -62,7 +67,7 @@ export class Session {
   private poll?: ReturnType<typeof setTimeout>;
 
   constructor(
-    private readonly shell: Pick<Shell, "link" | "memory" | "answered">,
+    private readonly shell: Shell,
     private readonly changed: () => void,
     private readonly ended: (turn: Turn) => void,
   ) {
@@ -98,6 +103,14 @@ export class Session {
     // The next page connects at once if this is set, even with the panel closed, or the turn would be given up.
     if ("live" in change || "sending" in change) this.kept.asking.set(this.busy ? "1" : "");
     this.changed();
+    this.playing?.refresh();
+  }
+
+  /** Fetches all that plays plans. */
+  async runs(): Promise<Runs> {
+    const { Runs } = await import("../run/runs.tsx");
+    this.playing ??= new Runs(this.shell, this);
+    return this.playing;
   }
 
   receive(event: LinkEvent): void {
@@ -120,6 +133,7 @@ export class Session {
     this.streaming = undefined;
     const wasAsking = this.kept.asking.get();
     this.set({ connected: true, outage: undefined, refusal: undefined, setup, model, live: this.state.live });
+    void followHints(setup.hints ?? "");
     if (this.stopping) this.stop();
     void this.reload();
     if (this.state.open && !wasAsking) this.warm();
@@ -170,7 +184,7 @@ export class Session {
   }
 
   /** Fetches the conversation's turns, which may have moved on while this tab was away. */
-  private async reload(): Promise<void> {
+  async reload(): Promise<void> {
     const { conversation } = this.state;
     clearTimeout(this.poll);
     if (!conversation) return;
@@ -215,6 +229,14 @@ export class Session {
       if (refusal.code === "not_found") void this.reload();
       throw error;
     }
+  }
+
+  /** Asks for the next chunk of a run's task. It arrives like any answer. */
+  async carryOn({ id, conversation }: Run): Promise<void> {
+    this.select(conversation);
+    await this.requests.send({ ask: { conversation, question: "", continues: id } }).catch((error) => {
+      this.set({ refusal: problemOf(error) });
+    });
   }
 
   /** For the panel's own buttons, where the state already shows a refusal. */

@@ -1,0 +1,78 @@
+import type { Slot } from "../storage.ts";
+import { Kept } from "./kept.ts";
+
+/** How long after a step the page may still leave because of it, as it does after a request of its own. */
+const aftermathMs = 30_000;
+/** How far a page's beginning may lie from the moment that the last one set off for it. */
+const slackMs = 2000;
+
+export type Halt = "user" | "wandered" | "signin";
+
+interface Marks {
+  /** The step that was acted on, until its outcome is known. */
+  acting?: { step: number; at: number; address: string; millis: number; byUser: boolean };
+  /** When and how that step set off for another page. */
+  departure?: { at: number; type: string };
+  /** The address at which the run expects the user. */
+  place?: string;
+  /** The steps whose effect lives in the page at that address only, such as typed values. */
+  fleeting?: { address: string; steps: number[] };
+  halt?: Halt;
+}
+
+interface NavigateEvent extends Event {
+  navigationType: string;
+  userInitiated: boolean;
+  destination: { sameDocument: boolean };
+}
+
+/** The page's address, without the query and the anchor, which change while a user stays. */
+export const address = (): string => location.pathname + (/^#!?\/[^?]*/.exec(location.hash)?.[0] ?? "");
+
+export const pageLoad = () => performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined;
+
+/** Trace is what the next page must know to tell what became of a step. */
+export class Trace {
+  private readonly kept: Kept<Marks>;
+  /** Only the Navigation API tells a page's own reload from the user's. */
+  private readonly navigation = (window as { navigation?: EventTarget }).navigation;
+
+  constructor(slot: Slot, page: AbortSignal, busy: () => boolean) {
+    this.kept = new Kept(slot, {});
+    const departs = (event: Event) => {
+      const { navigationType, userInitiated, destination } = event as NavigateEvent;
+      const { acting } = this.marks;
+      if (!acting || destination.sameDocument || navigationType === "traverse") return;
+      if (!busy() && (userInitiated || Date.now() - acting.at > aftermathMs)) return;
+      this.mark({ departure: { at: Date.now(), type: navigationType === "reload" ? "reload" : "navigate" } });
+    };
+    this.navigation?.addEventListener("navigate", departs, { signal: page });
+  }
+
+  get marks(): Marks {
+    return this.kept.value;
+  }
+
+  mark(change: Marks): void {
+    this.kept.set({ ...this.marks, ...change });
+  }
+
+  /** The page starts to unload while a step acts. */
+  leaving(): void {
+    if (!this.navigation) this.mark({ departure: { at: Date.now(), type: "navigate" } });
+  }
+
+  /** Whether this page is the one that the step led to: not a reload by the user, nor one after a sign-in. */
+  get led(): boolean {
+    const { departure } = this.marks;
+    if (!departure || Math.abs(performance.timeOrigin - departure.at) > slackMs) return false;
+    return pageLoad()?.type === departure.type;
+  }
+
+  /** Notes that a step's effect would not outlast this page. */
+  fleet(step: number): void {
+    const { fleeting } = this.marks;
+    const steps = fleeting?.address === address() ? fleeting.steps : [];
+    this.mark({ fleeting: { address: address(), steps: [...new Set([...steps, step])] } });
+  }
+}
