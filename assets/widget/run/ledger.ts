@@ -7,16 +7,14 @@ export type Change = Omit<RunReport, "run" | "begin">;
 
 /** Folds changes into the one report that has their effect. */
 export function reportOf(run: string, changes: Change[]): RunReport {
-  return changes.reduce<RunReport>(
-    (all, change) => ({
-      ...all,
-      ...change,
-      values: { ...all.values, ...change.values },
-      steps: [...(all.steps ?? []), ...(change.steps ?? [])],
-      misses: [...(all.misses ?? []), ...(change.misses ?? [])],
-    }),
-    { run },
-  );
+  return {
+    run,
+    status: changes.findLast(({ status }) => status)?.status,
+    pace: changes.findLast(({ pace }) => pace)?.pace,
+    values: Object.fromEntries(changes.flatMap(({ values = {} }) => Object.entries(values))),
+    steps: changes.flatMap(({ steps = [] }) => steps),
+    misses: changes.flatMap(({ misses = [] }) => misses),
+  };
 }
 
 /**
