@@ -10,3 +10,11 @@
 - id: issue-detail
   name: Issue
   url: /:owner/:repo/issues/:number
+
+- id: milestone-new
+  name: New milestone
+  url: /:owner/:repo/milestones/new
+
+- id: repository-new
+  name: New repository
+  url: /repo/create

@@ -185,7 +185,7 @@ export class Attempt {
     const { player, leg, signal, deed } = this;
     const { field } = leg;
     const { pace } = player.ledger.run;
-    if (signal.aborted) return;
+    if (signal.aborted || player.trace.departing) return;
     player.trace.mark({ place: address() });
     if (leg.verb === "point") {
       deed.show(found);

@@ -4,13 +4,11 @@ import type { Leg } from "./course.ts";
 import { sleep } from "./line.ts";
 import type { Player } from "./player.ts";
 import type { Prompt, Reply } from "./prompt.ts";
-import { address } from "./trace.ts";
+import { address, departureMs } from "./trace.ts";
 
 /** How long the mark rests on a target before Lotse acts, so that the eye can follow. */
 const glanceMs = 60;
 const refreshMs = 250;
-/** How long a page may take to go once it has set off. A download sets off too, and stays. */
-const departureMs = 8000;
 
 /** Deed is the part of an attempt that acts, waits for the user, and records what came of it. All commits pass through it. */
 export class Deed {

@@ -6,6 +6,7 @@ import type { Slot } from "../storage.ts";
 import { Attempt } from "./attempt.ts";
 import { behind, type Leg, legsOf, through, verdict } from "./course.ts";
 import type { Ledger } from "./ledger.ts";
+import { sleep } from "./line.ts";
 import type { Prompt, Reply, Trouble } from "./prompt.ts";
 import { address, type Halt, pageLoad, Trace } from "./trace.ts";
 import { asksToSignIn, viewFinder } from "./whereabouts.ts";
@@ -37,8 +38,6 @@ export class Player {
   private readonly ending = new AbortController();
   /** Ends with the run or the page. */
   readonly life: AbortSignal;
-  /** What was typed on this page may be gone, since it was loaded or left in the meantime. */
-  private stale = true;
   private unseen = 0;
 
   constructor(
@@ -95,9 +94,10 @@ export class Player {
       if (await this.ask({ kind: "paused", halt: this.trace.marks.halt ?? "user" }, signal)) this.resume();
       return;
     }
-    if (this.stale && !doubtful) this.restore();
+    if (this.trace.stale && !doubtful) this.restore();
     const leg = doubtful ?? this.next();
-    if (leg) await new Attempt(this, leg, signal).play();
+    if (leg && this.trace.departing) await sleep(watchMs, signal);
+    else if (leg) await new Attempt(this, leg, signal).play();
     else this.end(verdict(this.legs, run.outcomes));
   }
 
@@ -126,7 +126,7 @@ export class Player {
     const outcome = { by_user: acting.byUser, millis };
     if (commit && errors.length > 0 && acting.address === address()) {
       // The page has put the values back, and the user may correct them.
-      this.stale = false;
+      this.trace.stale = false;
       this.fail({ step: leg.index, obstacle: "invalid", messages: errors }, outcome);
     } else if (commit && (errors.length > 0 || (load?.responseStatus ?? 0) >= 400)) {
       this.ledger.record(leg.index, { ...outcome, state: "begun", banner: errors.join(" ") });
@@ -156,7 +156,7 @@ export class Player {
   private restore(): void {
     const { fleeting } = this.trace.marks;
     if (fleeting?.address !== address()) return;
-    this.stale = false;
+    this.trace.stale = false;
     this.rewind(fleeting.steps);
   }
 
@@ -171,7 +171,7 @@ export class Player {
   retrace(leg: Leg): void {
     const earlier = this.legs.slice(0, leg.index).filter(({ section }) => section === leg.section);
     const last = earlier.findLastIndex(({ index, verb }) => verb === "click" && this.ledger.outcome(index).commits);
-    this.stale = true;
+    this.trace.stale = true;
     if (leg.section.view_id) this.rewind(earlier.slice(last + 1).map(({ index }) => index));
   }
 

@@ -6,6 +6,9 @@ const aftermathMs = 30_000;
 /** How far a page's beginning may lie from the moment that the last one set off for it. */
 const slackMs = 2000;
 
+/** How long a page may take to go once it has set off. A download sets off too, and stays. */
+export const departureMs = 8000;
+
 export type Halt = "user" | "wandered" | "signin";
 
 interface Marks {
@@ -33,6 +36,9 @@ export const pageLoad = () => performance.getEntriesByType("navigation")[0] as P
 
 /** Trace is what the next page must know to tell what became of a step. */
 export class Trace {
+  /** The effect of the fleeting steps may be gone, since their page was loaded or left in the meantime. */
+  stale = true;
+  private setOff = Number.NEGATIVE_INFINITY;
   private readonly kept: Kept<Marks>;
   /** Only the Navigation API tells a page's own reload from the user's. */
   private readonly navigation = (window as { navigation?: EventTarget }).navigation;
@@ -42,6 +48,7 @@ export class Trace {
     const departs = (event: Event) => {
       const { navigationType, userInitiated, destination } = event as NavigateEvent;
       const { acting } = this.marks;
+      if (!destination.sameDocument) this.setOff = performance.now();
       if (!acting || destination.sameDocument || navigationType === "traverse") return;
       if (!busy() && (userInitiated || Date.now() - acting.at > aftermathMs)) return;
       this.mark({ departure: { at: Date.now(), type: navigationType === "reload" ? "reload" : "navigate" } });
@@ -51,6 +58,11 @@ export class Trace {
 
   get marks(): Marks {
     return this.kept.value;
+  }
+
+  /** The page is about to be replaced, so no step should begin on it. */
+  get departing(): boolean {
+    return performance.now() - this.setOff < departureMs;
   }
 
   mark(change: Marks): void {
@@ -73,6 +85,7 @@ export class Trace {
   fleet(step: number): void {
     const { fleeting } = this.marks;
     const steps = fleeting?.address === address() ? fleeting.steps : [];
+    if (steps.length === 0) this.stale = false;
     this.mark({ fleeting: { address: address(), steps: [...new Set([...steps, step])] } });
   }
 }

@@ -1,0 +1,5 @@
+- { id: group-new, name: Add group, url: /admin/auth/group/add/ }
+- { id: redirect-new, name: Add redirect, url: /admin/redirects/redirect/add/ }
+- { id: user-new, name: Add user, url: /admin/auth/user/add/ }
+- { id: user-list, name: Users, url: /admin/auth/user/ }
+- { id: user, name: Change user, url: "/admin/auth/user/:id/change/" }
