@@ -1,0 +1,81 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { fileURLToPath } from "node:url";
+import type { Page } from "@playwright/test";
+import type { Server } from "../harness/server.ts";
+
+const testdata = fileURLToPath(new URL("../../../testdata", import.meta.url));
+const ground = process.env.GROUND ?? join(tmpdir(), "lotse-ground");
+/** The account that the scripts in testdata/hosts create. */
+export const account = { name: "groundadmin", password: "ground-Pass-123" };
+
+const kinds = {
+  gitea: { port: 3301, domain: "tracker", login: "/user/login", user: "#user_name" },
+  django: { port: 3302, domain: "django", login: "/admin/login/?next=/admin/", user: "#id_username" },
+};
+
+/** Host is a real application with Lotse's script tag in it, and its example content applied. */
+export class Host {
+  readonly url: string;
+  private pid?: number;
+
+  constructor(readonly kind: keyof typeof kinds) {
+    this.url = `http://127.0.0.1:${kinds[kind].port}`;
+  }
+
+  async start(server: Server): Promise<void> {
+    const { port, domain } = kinds[this.kind];
+    const folder = join(testdata, this.kind);
+    const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
+      /\.(yaml|md)$/.test(path),
+    );
+    const read = (path: string) => readFileSync(join(folder, path), "utf8").replace(/\$\{\w+_ORIGIN[^}]*\}/, this.url);
+    await server.apply(Object.fromEntries(paths.map((path) => [path, read(path)])));
+    const env = { ...process.env, GROUND: ground, SCRIPT_SRC: `${server.url}/embed.js?domain=${domain}` };
+    this.pid = Number(execFileSync(join(testdata, "hosts", `${this.kind}.sh`), [String(port)], { env, stdio: "pipe" }));
+  }
+
+  stop(): void {
+    if (this.pid) process.kill(this.pid, "SIGKILL");
+  }
+
+  async signIn(page: Page): Promise<void> {
+    const { login, user } = kinds[this.kind];
+    await page.goto(this.url + login);
+    await page.locator(user).fill(account.name);
+    await page.locator("input[type=password]").fill(account.password);
+    await page.keyboard.press("Enter");
+    await page.waitForURL((url) => !url.pathname.includes("login"));
+  }
+
+  /** Calls Gitea's API, with a POST if there is a body. */
+  async api<T>(path: string, body?: object): Promise<T> {
+    const response = await fetch(`${this.url}/api/v1/${path}`, {
+      method: body ? "POST" : "GET",
+      body: JSON.stringify(body),
+      headers: {
+        authorization: `Basic ${btoa(`${account.name}:${account.password}`)}`,
+        "content-type": "application/json",
+      },
+    });
+    if (!response.ok) throw new Error(`${path} gave ${response.status}`);
+    return response.json();
+  }
+
+  /** Reads Django's database. */
+  rows(query: string, ...parameters: string[]): object[] {
+    const path = join(ground, "run", `django-${kinds.django.port}`, "db.sqlite3");
+    const database = new DatabaseSync(path, { readOnly: true, timeout: 5000 });
+    try {
+      return database
+        .prepare(query)
+        .all(...parameters)
+        .map((row) => ({ ...row }));
+    } finally {
+      database.close();
+    }
+  }
+}
