@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { fileURLToPath } from "node:url";
 import type { Page } from "@playwright/test";
 import type { Server } from "../harness/server.ts";
@@ -16,6 +15,11 @@ const kinds = {
   gitea: { port: 3301, domain: "tracker", login: "/user/login", user: "#user_name" },
   django: { port: 3302, domain: "django", login: "/admin/login/?next=/admin/", user: "#id_username" },
 };
+
+const select = `import json, sqlite3, sys
+database = sqlite3.connect(sys.argv[1])
+database.row_factory = sqlite3.Row
+print(json.dumps([dict(row) for row in database.execute(sys.argv[2], sys.argv[3:])]))`;
 
 /** Host is a real application with Lotse's script tag in it, and its example content applied. */
 export class Host {
@@ -68,14 +72,7 @@ export class Host {
   /** Reads Django's database. */
   rows(query: string, ...parameters: string[]): object[] {
     const path = join(ground, "run", `django-${kinds.django.port}`, "db.sqlite3");
-    const database = new DatabaseSync(path, { readOnly: true, timeout: 5000 });
-    try {
-      return database
-        .prepare(query)
-        .all(...parameters)
-        .map((row) => ({ ...row }));
-    } finally {
-      database.close();
-    }
+    const python = join(ground, "apps", "django", "bin", "python");
+    return JSON.parse(execFileSync(python, ["-c", select, path, query, ...parameters], { encoding: "utf8" }));
   }
 }

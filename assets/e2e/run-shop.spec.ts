@@ -1,0 +1,118 @@
+import { readFileSync } from "node:fs";
+import { expect, Gate } from "./harness/fixtures.ts";
+import { test } from "./run-shop.ts";
+
+const order = { pace: "do", values: { item: "Tea" } } as const;
+
+test("Page load: step 1 submits, step 2 is on the result, and there is one submit", async ({ run, shop, page }) => {
+  await page.goto(`${shop.url}/order`);
+  await run.start("order", order);
+  await expect(run.question).toContainText("Tea");
+  await page.getByLabel("Item").fill("Coffee");
+  await expect(run.question).toContainText("Coffee");
+  await run.approve.click();
+  await run.expectEnd("done");
+  await expect(page.getByText("One parcel")).toBeVisible();
+  await expect(run.card).toContainText("Your order is placed.");
+  expect(shop.writes).toEqual(["item=Coffee"]);
+});
+
+test("a reload in the middle of a commit asks, and never sends it again", async ({ run, shop, page }) => {
+  shop.gate = new Gate();
+  await page.goto(`${shop.url}/order`);
+  await run.start("order", order);
+  await run.approve.click({ noWaitAfter: true });
+  await expect.poll(() => shop.writes).toHaveLength(1);
+  await page.goto(`${shop.url}/order`);
+  await expect(run.question).toContainText("could not see whether this step worked");
+  await expect(page.getByLabel("Item")).toHaveValue("");
+  await run.button("Stop").click();
+  await expect(run.card).toContainText("May have gone through, please check: Place order.");
+  expect(shop.writes).toHaveLength(1);
+});
+
+test("an expired sign-in pauses the run, and is not taken for success", async ({ run, shop, page }) => {
+  shop.signedIn = false;
+  await page.goto(`${shop.url}/order`);
+  await run.start("order", order);
+  await run.approve.click();
+  await expect(run.question).toContainText("Sign in to the application");
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await page.waitForURL("**/order");
+  await run.button("Resume").click();
+  await run.button("It did not, try again").click();
+  await run.approve.click();
+  await run.expectEnd("done");
+  expect(shop.writes).toEqual(["item=Tea"]);
+});
+
+test("the user's own submit counts in place of Approve, and a route change pauses", async ({ run, shop, page }) => {
+  await page.goto(`${shop.url}/order`);
+  await run.start("order", order);
+  await expect(run.approve).toBeVisible();
+  await page.getByRole("button", { name: "Help" }).click();
+  await expect(run.question).toContainText("you left the page");
+  await page.goBack();
+  await run.button("Resume").click();
+  await expect(run.approve).toBeVisible();
+  await run.button("Pause").click();
+  await expect(run.approve).toBeHidden();
+  await run.button("Resume").click();
+  await expect(run.approve).toBeVisible();
+  await page.locator("form button").first().click();
+  await run.expectEnd("done");
+  expect(shop.writes).toHaveLength(1);
+});
+
+test("a missing Control is recorded with its replacement, which is not trusted like it", async ({
+  run,
+  shop,
+  page,
+  panel,
+}) => {
+  await page.goto(`${shop.url}/receipt`);
+  await run.start("print", { pace: "do" });
+  await expect(run.question).toContainText("I cannot find “Print the receipt”");
+  await panel.expectAccessible();
+  await expect
+    .poll(() => run.record?.misses)
+    .toMatchObject([{ control: "print", replacement: { label: "Print receipt" } }]);
+  await run.button("Use “Print receipt”").click();
+  await run.approve.click();
+  expect(await run.result()).toEqual({ status: "done" });
+  await expect(page.getByText("Printed")).toBeVisible();
+});
+
+test("a credential is the user's to type, and never leaves the page", async ({ run, shop, page, panel }) => {
+  await page.goto(`${shop.url}/lock`);
+  await run.start("lock", { pace: "do", values: { word: "from-the-caller", item: "Tea" } });
+  await expect(run.question).toContainText("I never read or enter credentials");
+  await expect(page.locator("[type=password]")).toHaveValue("");
+  await page.locator("[type=password]").fill("typed-by-the-user");
+  await page.locator("[type=password]").blur();
+  await expect(run.card).toContainText("Tea");
+  await run.button("Stop").click();
+  await run.expectEnd("stopped");
+  expect(panel.sent.join()).not.toContain("typed-by-the-user");
+  expect(JSON.stringify(run.record)).not.toContain("from-the-caller");
+});
+
+test.describe("in German", () => {
+  test.use({ locale: "de-DE" });
+  test("a run speaks the user's language", async ({ run, shop, page }) => {
+    await page.goto(`${shop.url}/order`);
+    await run.start("order", { pace: "teach" });
+    await run.taught("Füllen Sie Item aus.");
+    await expect(run.card).toContainText("Schritt 1 von 3");
+  });
+});
+
+test("each translation of a run has every text, with the same placeholders", () => {
+  const shape = (language: string) => {
+    const file = new URL(`../locales/run/${language}.json`, import.meta.url);
+    const table: Record<string, string> = JSON.parse(readFileSync(file, "utf8"));
+    return Object.entries(table).map(([key, text]) => [key, text.trim() && (text.match(/\{\w+\}/g) ?? []).sort()]);
+  };
+  expect(shape("de")).toEqual(shape("en"));
+  expect(shape("es")).toEqual(shape("en"));
+});
