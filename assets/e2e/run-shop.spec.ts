@@ -64,6 +64,19 @@ test("the user's own submit counts in place of Approve, and a route change pause
   expect(shop.writes).toHaveLength(1);
 });
 
+test("a form that the user sends straight from a field is not asked for again", async ({ run, shop, page }) => {
+  await page.goto(`${shop.url}/order`);
+  await run.start("order", { pace: "teach" });
+  await run.taught("Fill in Item.");
+  await page.getByLabel("Item").click();
+  await page.keyboard.type("Tea\n");
+  await run.taught("Open Show details.");
+  await page.locator("summary").click();
+  await run.expectEnd("done");
+  expect(run.record?.outcomes[1]).toMatchObject({ state: "done", commits: 1, by_user: true });
+  expect(shop.writes).toEqual(["item=Tea"]);
+});
+
 test("a missing Control is recorded with its replacement, which is not trusted like it", async ({
   run,
   shop,

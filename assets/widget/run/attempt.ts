@@ -195,7 +195,8 @@ export class Attempt {
       if (!signal.aborted) deed.settle({ state: "done" });
       return;
     }
-    const { met, handover } = judge(this.action(leg), found, player.setting(signal));
+    const { met, handover: known } = judge(this.action(leg), found, player.setting(signal));
+    const handover = known ?? (player.handedOver.has(leg.index) ? "gesture" : null);
     if (handover === "credential" && field?.value) deed.setValue("");
     if (met && !(leg.verb === "click" && leg.effect === "write")) {
       return leg.verb === "click" || leg.verb === "hover" ? deed.pass() : deed.settle({ state: "done" });

@@ -28,6 +28,7 @@ export class Deed {
 
   show(aim?: Found): void {
     Object.assign(this.player, { leg: this.leg, aim });
+    if (aim && this.leg.field) this.player.field = aim.element;
     this.player.changed();
   }
 
@@ -48,7 +49,8 @@ export class Deed {
     const committed = clicked && !!ledger.outcome(leg.index).commits;
     const moved = this.from !== address();
     if (player.trouble?.step === leg.index) player.trouble = undefined;
-    trace.mark({ acting: undefined, departure: undefined });
+    trace.mark({ acting: undefined });
+    if (committed) player.overtake(leg.index);
     if ((committed && !leg.reveals) || (moved && !leg.enters)) trace.mark({ fleeting: undefined });
     else if (!moved && !leg.enters && leg.target) trace.fleet(leg.index);
     // A click may still lead to another page, which is no wandering off.
@@ -156,7 +158,9 @@ export class Deed {
     const { player, leg } = this;
     const acting = { step: leg.index, at: Date.now(), address: address(), millis: this.millis, byUser };
     player.acting = true;
-    player.trace.mark({ acting, departure: undefined, place: undefined });
+    player.trace.mark({ acting, place: undefined });
+    if (player.trace.ahead?.step === leg.index) player.trace.mark({ ahead: undefined });
+    else player.trace.mark({ departure: undefined });
     player.changed();
   }
 
@@ -170,7 +174,9 @@ export class Deed {
     if (result.state === "failed") {
       const { reason, options } = result;
       player.trace.mark({ acting: undefined, place: address() });
-      if (reason !== "gone") player.fail({ step: leg.index, obstacle: reason, messages, options }, { by_user: byUser });
+      if (reason === "handover") player.handedOver.add(leg.index);
+      if (reason !== "gone" && reason !== "handover")
+        player.fail({ step: leg.index, obstacle: reason, messages, options }, { by_user: byUser });
       else if (commit) player.ledger.record(leg.index, { state: "failed" });
       return;
     }

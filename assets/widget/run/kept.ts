@@ -1,4 +1,5 @@
-import type { Slot } from "../storage.ts";
+import type { RunEnd } from "../api.ts";
+import type { Memory, Slot } from "../storage.ts";
 
 /** Kept is a value that outlasts a page load in its tab. */
 export class Kept<T> {
@@ -20,3 +21,6 @@ export class Kept<T> {
     this.slot.set(JSON.stringify(value));
   }
 }
+
+/** How the plan of each answer last ended in this tab, by the turn's id. */
+export const playedTurns = (memory: Memory) => new Kept<Record<string, RunEnd["status"]>>(memory.tab("played"), {});

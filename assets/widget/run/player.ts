@@ -1,14 +1,15 @@
-import { arrival, type Found, locate, type Setting } from "../act/index.ts";
+import { type Found, locate, type Setting } from "../act/index.ts";
 import type { Outcome, Pace, PlanSection, Pointer, RunStatus } from "../protocol.gen.ts";
 import { followHints } from "../read/index.ts";
 import type { Session } from "../session/session.ts";
 import type { Slot } from "../storage.ts";
+import { arrive } from "./arrive.ts";
 import { Attempt } from "./attempt.ts";
-import { behind, type Leg, legsOf, through, verdict } from "./course.ts";
+import { behind, type Leg, legsOf, matters, through, verdict } from "./course.ts";
 import type { Ledger } from "./ledger.ts";
 import { sleep } from "./line.ts";
 import type { Prompt, Reply, Trouble } from "./prompt.ts";
-import { address, type Halt, pageLoad, Trace } from "./trace.ts";
+import { address, type Halt, Trace } from "./trace.ts";
 import { asksToSignIn, viewFinder } from "./whereabouts.ts";
 
 const watchMs = 200;
@@ -24,9 +25,13 @@ export class Player {
   readonly substitutes = new Map<number, Pointer>();
   /** Steps whose prerequisites were already played again because their target was missing. */
   readonly reopened = new Set<number>();
+  /** Steps that turned out to need a real gesture only when they were tried. */
+  readonly handedOver = new Set<number>();
   /** The step that the user is shown. */
   leg?: Leg;
   aim?: Found;
+  /** The last field that was shown. */
+  field?: Element;
   prompt?: Prompt;
   trouble?: Trouble;
   /** The section of which the user said that this is its page. */
@@ -71,7 +76,8 @@ export class Player {
     const watch = setInterval(() => this.watch(), watchMs);
     try {
       await followHints();
-      this.arrive();
+      arrive(this);
+      addEventListener("submit", (event) => this.sent(event), { capture: true, signal: this.life });
       await this.skipAhead();
       while (!this.life.aborted) {
         this.attempt = new AbortController();
@@ -105,35 +111,15 @@ export class Player {
     return this.legs.find(({ index }) => ["pending", "failed"].includes(this.ledger.outcome(index).state));
   }
 
-  /** Judges the step that unloaded the last page by what this one shows. */
-  private arrive(): void {
-    const { acting, place } = this.trace.marks;
-    const leg = acting && this.legs[acting.step];
-    if (!acting || !leg) {
-      if (place && place !== address()) this.stray();
-      return;
-    }
-    const { led } = this.trace;
-    const commit = this.ledger.outcome(leg.index).state === "begun";
-    this.trace.mark({ acting: undefined, departure: undefined });
-    if (acting.address !== address() && asksToSignIn()) return void this.pause("signin");
-    if (!led) return;
-    const { errors, messages } = arrival(this.setting(this.life));
-    const load = pageLoad();
-    const millis = Math.round(
-      acting.millis + performance.now() - (load?.domContentLoadedEventEnd || performance.now()),
-    );
-    const outcome = { by_user: acting.byUser, millis };
-    if (commit && errors.length > 0 && acting.address === address()) {
-      // The page has put the values back, and the user may correct them.
-      this.trace.stale = false;
-      this.fail({ step: leg.index, obstacle: "invalid", messages: errors }, outcome);
-    } else if (commit && (errors.length > 0 || (load?.responseStatus ?? 0) >= 400)) {
-      this.ledger.record(leg.index, { ...outcome, state: "begun", banner: errors.join(" ") });
-    } else {
-      if (!leg.enters) this.trace.mark({ fleeting: undefined });
-      this.ledger.record(leg.index, { ...outcome, state: "done", banner: messages.join(" ") });
-    }
+  /** Notes a form that the user sends while the run is still at one of its fields. */
+  private sent({ target }: Event): void {
+    const { leg, field } = this;
+    if (!leg?.field || !field || !(target instanceof Node) || !target.contains(field)) return;
+    const later = this.legs.slice(leg.index).filter(({ section, verb }) => section === leg.section && verb === "click");
+    const sender =
+      later.find(({ effect }) => effect === "write") ?? later.find(({ effect, reveals }) => !effect && !reveals);
+    if (sender)
+      this.trace.mark({ ahead: { step: sender.index, at: Date.now(), address: address(), millis: 0, byUser: true } });
   }
 
   private async skipAhead(): Promise<void> {
@@ -141,6 +127,15 @@ export class Player {
     if (plan.sections.length < 2 || outcomes.some(({ state }) => state !== "pending")) return;
     const view = await this.view();
     if (view) for (const { index } of behind(this.legs, view)) this.ledger.record(index, { state: "unneeded" });
+  }
+
+  /** Closes the steps before one that went through, which the user left out by doing it early. */
+  overtake(step: number): void {
+    for (const leg of this.legs.slice(0, step)) {
+      if (this.ledger.outcome(leg.index).state !== "pending") continue;
+      const needed = !leg.reveals && matters(this.ledger.run.plan, this.legs, leg);
+      this.ledger.record(leg.index, { state: needed ? "skipped" : "unneeded" });
+    }
   }
 
   /** Makes steps due again. One that may have committed, or that the user skipped, stays as it is. */

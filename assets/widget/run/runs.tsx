@@ -8,7 +8,7 @@ import { problemOf, Refusal } from "../session/refusal.ts";
 import type { Session } from "../session/session.ts";
 import { adopt } from "../sheet.ts";
 import { Card } from "./card.tsx";
-import { Kept } from "./kept.ts";
+import { Kept, playedTurns } from "./kept.ts";
 import { type Change, Ledger, reportOf } from "./ledger.ts";
 import { insist, send } from "./line.ts";
 import { Offer } from "./offer.tsx";
@@ -121,6 +121,9 @@ export class Runs {
     if (page.aborted) return;
     this.slot("run-ended").set(String(Date.now()));
     const status = run.status as RunEnd["status"];
+    const played = playedTurns(this.shell.memory);
+    if (run.turn) played.set({ ...played.value, [run.turn]: status });
+    this.session.changed();
     this.settle?.({ status });
     this.settle = undefined;
     this.shell.ran({ plan: run.plan.id, status });

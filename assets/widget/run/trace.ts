@@ -11,9 +11,19 @@ export const departureMs = 8000;
 
 export type Halt = "user" | "wandered" | "signin";
 
+export interface Acting {
+  step: number;
+  at: number;
+  address: string;
+  millis: number;
+  byUser: boolean;
+}
+
 interface Marks {
   /** The step that was acted on, until its outcome is known. */
-  acting?: { step: number; at: number; address: string; millis: number; byUser: boolean };
+  acting?: Acting;
+  /** The step that sends a form, if the user sent it before its turn. */
+  ahead?: Acting;
   /** When and how that step set off for another page. */
   departure?: { at: number; type: string };
   /** The address at which the run expects the user. */
@@ -47,10 +57,10 @@ export class Trace {
     this.kept = new Kept(slot, {});
     const departs = (event: Event) => {
       const { navigationType, userInitiated, destination } = event as NavigateEvent;
-      const { acting } = this.marks;
+      const acting = this.ahead ?? this.marks.acting;
       if (!destination.sameDocument) this.setOff = performance.now();
       if (!acting || destination.sameDocument || navigationType === "traverse") return;
-      if (!busy() && (userInitiated || Date.now() - acting.at > aftermathMs)) return;
+      if (!busy() && !this.ahead && (userInitiated || Date.now() - acting.at > aftermathMs)) return;
       this.mark({ departure: { at: Date.now(), type: navigationType === "reload" ? "reload" : "navigate" } });
     };
     this.navigation?.addEventListener("navigate", departs, { signal: page });
@@ -58,6 +68,11 @@ export class Trace {
 
   get marks(): Marks {
     return this.kept.value;
+  }
+
+  get ahead(): Acting | undefined {
+    const { ahead } = this.marks;
+    return ahead && Date.now() - ahead.at < aftermathMs ? ahead : undefined;
   }
 
   /** The page is about to be replaced, so no step should begin on it. */

@@ -68,7 +68,7 @@ export class Session {
 
   constructor(
     private readonly shell: Shell,
-    private readonly changed: () => void,
+    readonly changed: () => void,
     private readonly ended: (turn: Turn) => void,
   ) {
     const { tab } = shell.memory;
