@@ -58,7 +58,11 @@ func readDOCX(file *io.SectionReader, w *writer) error {
 		return failures
 	}
 	err = parts.stream(main, 2, func(e *element) {
-		w.add(d.blocks(e)...)
+		blocks := d.blocks(e)
+		if level := boldLevel(e); level > 0 && len(blocks) == 1 && blocks[0].flat != "" && isHeadline(blocks[0].flat) {
+			blocks[0] = block{level: level, text: blocks[0].flat}
+		}
+		w.add(blocks...)
 		w.add(d.takeAfter()...)
 	})
 	// The title on the first page is the safer one: the property is often left from a template.
@@ -68,6 +72,26 @@ func readDOCX(file *io.SectionReader, w *writer) error {
 		}
 	}
 	return err
+}
+
+// boldLevel is the level of a heading that was made by hand, as a paragraph all
+// in bold. It lies below every heading style, and is the deeper the smaller its print.
+func boldLevel(p *element) (level int) {
+	const usualSize, largestSize = 22, 200 // in half points
+	for _, r := range p.all("r") {
+		if t := r.at("t"); t == nil || strings.TrimSpace(string(t.text)) == "" {
+			continue
+		}
+		if !r.at("rPr", "b").on() {
+			return 0
+		}
+		level = listLevels + 1 + largestSize - min(r.at("rPr", "sz").number(usualSize), largestSize)
+	}
+	return level
+}
+
+func isHeadline(text string) bool {
+	return len(text) <= 100 && !endsSentence(strings.TrimSuffix(text, "?")) && !strings.Contains(text, "\n") && !strings.HasSuffix(text, ",")
 }
 
 func (d *word) takeAfter() (blocks []block) {
@@ -99,7 +123,7 @@ func (d *word) blocks(e *element) (blocks []block) {
 func (d *word) paragraph(p *element) []block {
 	var written strings.Builder
 	d.inline(p, &written)
-	text, style := strings.TrimSpace(written.String()), d.styles.name(p)
+	text, style := strings.TrimSpace(strings.ReplaceAll(written.String(), "~~~~", "")), d.styles.name(p)
 	if text == "" || contentsStyle.MatchString(style) {
 		return nil
 	}
@@ -148,6 +172,8 @@ func (d *word) inline(e *element, text *strings.Builder) {
 		}
 		if t := e.at("t"); t != nil && e.at("rPr", "vertAlign").value() == "superscript" {
 			t.text = []byte(superscript(text.String(), string(t.text)))
+		} else if t != nil && (e.at("rPr", "strike").on() || e.at("rPr", "dstrike").on()) {
+			t.text = []byte(struck(string(t.text)))
 		}
 	case "fldChar":
 		d.field(e.attribute("fldCharType"))

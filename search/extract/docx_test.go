@@ -45,6 +45,11 @@ func TestDOCX(t *testing.T) {
 			"<p>" + run("Pay ") + "<del><r><delText>5</delText></r></del><ins>" + run("6") + "</ins><moveFrom>" + run("moved") + "</moveFrom><r><rPr><vanish/></rPr><t>hidden</t></r></p>",
 			"Pay 6",
 		},
+		"by hand": {
+			`<p><r><rPr><b/><sz val="32"/></rPr><t>Fees</t></r></p><p><r><rPr><b/></rPr><t>Pass</t></r></p><p><r><rPr><b/></rPr><t>Pay first.</t></r></p>` +
+				`<p><r><rPr><strike/></rPr><t>60 </t></r>` + run("70") + "</p>",
+			"# Fees\n\n## Pass\n\nPay first.\n\n~~60~~ 70",
+		},
 		"field": {
 			`<p><r><fldChar fldCharType="begin"/></r><r><instrText>REF x</instrText></r><r><fldChar fldCharType="separate"/></r>` + run("Table 1") + `<r><fldChar fldCharType="end"/></r></p>`,
 			"Table 1",

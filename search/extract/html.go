@@ -15,7 +15,7 @@ var (
 	selfClosed  = regexp.MustCompile(`(?i)<(script|title|style|textarea|iframe)\b[^<>]*/>`)
 	hiddenStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all`)
 	furniture   = regexp.MustCompile(`(?i)^((site|page|main|top|global)[-_]?(header|footer|nav|navigation|menu)|nav|navbar|navigation|navheader|navfooter|footer|sidebar|sphinxsidebar|` +
-		`breadcrumbs?([-_]section)?|skip[-_]?link|headerlink|mw-editsection|pagination|(cookie|consent)[-_]?(banner|bar|notice|consent|dialog|popup))$`)
+		`breadcrumbs?([-_]section)?|skip[-_]?link|headerlink|mw-editsection|pagination|toc|(cookie|consent)[-_]?(banner|bar|notice|consent|dialog|popup))$`)
 	whiteSpace = regexp.MustCompile(`[ \t\n\f]+`)
 )
 
@@ -162,6 +162,8 @@ func (f *flow) element(n *html.Node) {
 			f.inline.WriteString(" " + alt + " ")
 		}
 	case "del":
+	case "s", "strike":
+		f.inline.WriteString(struck(textOf(n)))
 	case "sup":
 		f.inline.WriteString(superscript(f.inline.String(), textOf(n)))
 	case "button", "label":
@@ -181,6 +183,14 @@ func (f *flow) element(n *html.Node) {
 	default:
 		f.children(n)
 	}
+}
+
+// struck marks text that is shown and no longer holds.
+func struck(text string) string {
+	if inner := strings.TrimSpace(text); inner != "" {
+		return strings.Replace(text, inner, "~~"+inner+"~~", 1)
+	}
+	return text
 }
 
 // superscript keeps a raised number from becoming part of the number before it.

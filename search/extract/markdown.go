@@ -28,12 +28,30 @@ func readMarkdown(source []byte, w *writer) {
 			source = source[len(m[0]):]
 		}
 	}
+	for window := sectionBytes; len(source) > 0; {
+		used := markdownBlocks(source[:min(window, len(source))], window < len(source), w)
+		if source = source[used:]; used == 0 {
+			window *= 4
+		} else {
+			window = sectionBytes
+		}
+	}
+}
+
+// markdownBlocks writes a window of a file, whose whole tree would take too much memory,
+// and returns the bytes that it used. If the window is cut, its last block is left for the next.
+func markdownBlocks(source []byte, cut bool, w *writer) int {
+	if cut {
+		source = source[:bytes.LastIndexByte(source, '\n')+1]
+	}
 	blocksOnly := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 	start := 0
 	for n := blocksOnly.Parse(text.NewReader(source)).FirstChild(); n != nil; n = n.NextSibling() {
 		end := len(source)
 		if next := n.NextSibling(); next != nil {
 			end = max(start, bytes.LastIndexByte(source[:max(next.Pos(), 0)], '\n')+1)
+		} else if cut {
+			return start
 		}
 		written := strings.TrimLeft(strings.TrimRight(string(source[start:end]), " \t\n"), "\n")
 		start = end
@@ -56,6 +74,7 @@ func readMarkdown(source []byte, w *writer) {
 			w.add(block{text: embeddedImage.ReplaceAllString(written, "")})
 		}
 	}
+	return len(source)
 }
 
 func plainHeading(name []byte) string {

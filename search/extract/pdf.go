@@ -25,7 +25,7 @@ import (
 const (
 	engineMemory = 384 << 20
 	// reopenAfter is in pages. The engine keeps every font and image that it has seen until the file is closed.
-	reopenAfter = 200
+	reopenAfter = 1000
 	reopenBytes = 64 << 20
 )
 

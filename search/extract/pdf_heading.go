@@ -140,12 +140,14 @@ func (m measures) looksLikeHeading(group []line) bool {
 		}
 		text += l.text
 	}
-	if len(group) >= maxHeadingLines || len(text) > 160 || len(fold(text)) < 3 || !strings.ContainsFunc(text, unicode.IsLetter) || bullet.MatchString(text) {
+	numbered := sectionNumber.MatchString(text)
+	if len(group) > maxHeadingLines || len(text) > 160 && !numbered || len(fold(text)) < 3 || !strings.ContainsFunc(text, unicode.IsLetter) || bullet.MatchString(text) {
 		return false
 	}
 	last := text[len(text)-1:]
 	if group[0].size >= 1.14*m.size {
 		return !strings.Contains(",;", last)
 	}
-	return group[0].bold && !m.bold && group[0].size >= m.size && len(group) <= 2 && !strings.Contains(".,;:", last)
+	return group[0].bold && !m.bold && group[0].size >= m.size && !startsLower(text) &&
+		(numbered && group[0].size > m.size || len(group) <= 2 && !strings.Contains(".,;:", last))
 }

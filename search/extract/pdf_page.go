@@ -167,8 +167,9 @@ func (l *line) extend(next line) {
 }
 
 func (t *pageText) line(words []extent) line {
-	// The middle word stands for the line: the first may be a bullet, the last a footnote's mark.
-	middle, first, last := words[len(words)/2].first, words[0].first, words[len(words)-1].first
+	// The longest word stands for the line: the first may be a bullet, the last a footnote's mark.
+	longest := slices.MaxFunc(words, func(a, b extent) int { return (a.last - a.first) - (b.last - b.first) })
+	middle, first, last := (longest.first+longest.last)/2, words[0].first, words[len(words)-1].first
 	size, cos, sin := t.size(middle)
 	l := line{size: size, hyphenated: t.runes[words[len(words)-1].last] == lineEndHyphen, bold: true, fixed: true}
 	if origin, err := t.engine.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: t.ref, Index: middle}); t.ok(err) {

@@ -19,6 +19,8 @@ import (
 
 var declaredCharset = regexp.MustCompile(`(?i)<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)`)
 
+var terminalColour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
 // decode returns a file as UTF-8, with \n as its only line end.
 func decode(raw []byte, isHTML bool) ([]byte, error) {
 	head := raw[:min(len(raw), blockSize)]
@@ -47,6 +49,9 @@ func decode(raw []byte, isHTML bool) ([]byte, error) {
 	}
 	if bytes.IndexByte(raw, '\r') >= 0 {
 		raw = unixLines(raw)
+	}
+	if bytes.IndexByte(raw, 0x1b) >= 0 {
+		raw = terminalColour.ReplaceAll(raw, nil)
 	}
 	return bytes.TrimLeft(raw, "\ufeff"), nil
 }

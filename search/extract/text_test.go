@@ -2,6 +2,7 @@ package extract
 
 import (
 	"encoding/csv"
+	"fmt"
 	"strings"
 	"testing"
 	"unicode"
@@ -46,6 +47,16 @@ func TestTextAndMarkdown(t *testing.T) {
 	expect(t, "a.md", source, "# One\n\n```\n# code\n```\n\n## Two b\n\n![p]()\n\nBare\n\n# Three\n\n- a\n- b")
 	if doc := mustExtract(t, "a.md", source); doc.Title != "Guide" {
 		t.Errorf("title %q", doc.Title)
+	}
+}
+
+func TestLongMarkdown(t *testing.T) {
+	var source strings.Builder
+	for i := range 5 {
+		fmt.Fprintf(&source, "# Part %d\n\n```\n%s```\n\n", i, strings.Repeat("# a comment in code\n\n", 15_000*i+1))
+	}
+	if got := mustExtract(t, "long.md", source.String()); len(got.Sections) != 5 || got.Markdown()+"\n" != source.String() {
+		t.Errorf("the text changed, in %d sections", len(got.Sections))
 	}
 }
 
