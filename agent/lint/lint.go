@@ -22,9 +22,6 @@ func Catalog(c *catalog.Catalog, now time.Time) catalog.Problems {
 // Folder is folder.Read with advice added as warnings.
 func Folder(fsys fs.FS, env func(string) (string, bool)) (*catalog.Catalog, folder.Findings) {
 	c, places, findings := folder.ReadWithPlaces(fsys, env)
-	if c == nil {
-		return nil, findings
-	}
 	for _, p := range review(c, time.Now()) {
 		file, line := places.Locate(p.Path)
 		findings = append(findings, folder.Finding{File: file, Line: line + max(p.Line-1, 0), Severity: folder.Warning, Message: p.Message})

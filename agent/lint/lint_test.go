@@ -32,8 +32,9 @@ func TestFolder(t *testing.T) {
 			map[string]string{"a.md": prose(500), "b.md": page + prose(500), "b.de.md": "Kurz."},
 			[]string{`views.yaml:2: warning: view "list" pre-loads about 1002 tokens in locale en`},
 		},
-		"drafts do not load": {map[string]string{"a.md": prose(500), "b.md": "---\ndraft: true\n---\n" + prose(500)}, nil},
-		"an error":           {map[string]string{"a.md": "{{control:x}}"}, []string{"knowledge/a.md:1: error"}},
+		"drafts do not load":     {map[string]string{"a.md": prose(500), "b.md": "---\ndraft: true\n---\n" + prose(500)}, nil},
+		"advice beside an error": {map[string]string{"a.md": prose(600) + "\n{{control:x}}"}, []string{"knowledge/a.md:1: warning", "knowledge/a.md:2: error"}},
+		"an error":               {map[string]string{"a.md": "{{control:x}}"}, []string{"knowledge/a.md:1: error"}},
 	} {
 		fsys := fstest.MapFS{
 			"domain.yaml": {Data: []byte("id: d\norigins: [self]\nlocales: [en, de]\nknowledge_budget: 1000\n")},
