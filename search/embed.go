@@ -197,7 +197,7 @@ func (m *meaning) embedSlots(ctx context.Context, d *domainIndex, model string, 
 		}
 		texts[i], keys[i] = docs[0].embeddable(), at.unit.embedded.keys[at.index]
 	}
-	made, err := m.embedTexts(ctx, texts)
+	made, err := m.embedEach(ctx, texts)
 	if err != nil {
 		return err
 	}
@@ -215,6 +215,32 @@ func (m *meaning) embedSlots(ctx context.Context, d *domainIndex, model string, 
 		at.unit.embedded.missing--
 	}
 	return nil
+}
+
+// embedEach gives an empty vector to a text on which a working model fails, so that it holds up no other.
+func (m *meaning) embedEach(ctx context.Context, texts []Text) ([]vector, error) {
+	vectors, err := m.embedTexts(ctx, texts)
+	if err == nil || ctx.Err() != nil {
+		return vectors, err
+	}
+	works := func() error {
+		_, err := m.embedTexts(ctx, []Text{{Body: unrelatedTexts()[0]}})
+		return err
+	}
+	if err := works(); err != nil {
+		return nil, err
+	}
+	for i := range texts {
+		one, err := m.embedTexts(ctx, texts[i:i+1])
+		if err != nil {
+			one, err = []vector{newVector(nil)}, works()
+		}
+		if err != nil {
+			return nil, err
+		}
+		vectors = append(vectors, one...)
+	}
+	return vectors, nil
 }
 
 func pause(ctx context.Context, d time.Duration) {

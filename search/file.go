@@ -17,7 +17,7 @@ import (
 )
 
 // cutVersion must change with anything that cuts a file into other passages. Files are then read again.
-const cutVersion = 1
+const cutVersion = 2
 
 func readingVersion() string { return fmt.Sprintf("%d.%d", extract.Version, cutVersion) }
 
@@ -111,13 +111,16 @@ func (x *Index) cut(doc extract.Document) (store.Reading, []store.FilePassage) {
 	r := store.Reading{Version: readingVersion(), Title: cmp.Or(doc.Title, soleHeading(doc)), Pages: doc.Pages, Scanned: doc.Scanned}
 	var passages []store.FilePassage
 	var each []votes
-	all := x.vote("")
+	all, contents := x.vote(""), contentsOf(doc)
 	for _, s := range doc.Sections {
 		headings := s.Headings
 		if len(headings) > 0 && strings.EqualFold(headings[0], r.Title) {
 			headings = headings[1:]
 		}
 		for _, ch := range chunkBody(s.Markdown) {
+			if contents.lists(ch.text) {
+				continue
+			}
 			section := strings.Join(slices.Concat(headings, ch.headings), sectionMark)
 			passages = append(passages, store.FilePassage{Section: section, Page: s.Page, Text: ch.text})
 			each = append(each, x.vote(section+"\n"+ch.text))
@@ -125,7 +128,7 @@ func (x *Index) cut(doc extract.Document) (store.Reading, []store.FilePassage) {
 		}
 	}
 	const fewest, clearly = 4, 3
-	usual := all.winner(fewest)
+	usual := all.winner(min(fewest, 2+all.runnerUp()))
 	if usual < 0 {
 		return r, passages
 	}

@@ -142,14 +142,26 @@ func TestCutKeepsPagesAndTellsLanguages(t *testing.T) {
 	}
 }
 
+func TestATableOfContentsIsLeftOutButAPriceListIsNot(t *testing.T) {
+	_, passages := newDesk(t).cut(extract.Document{Sections: []extract.Section{
+		{Markdown: "1 Parking permits ... 2\n\n2 Dogs ... 2\n\n3 All about the\n\nfees? ... 3"},
+		{Headings: []string{"1 Parking permits"}, Markdown: "Apply online."},
+		{Headings: []string{"2 Dogs"}, Markdown: "Use a leash."},
+		{Headings: []string{"3 All about the fees?"}, Markdown: "Passport ... 60\n\nDogs ... 90\n\nWedding ... 120"},
+	}})
+	if len(passages) != 3 || passages[0].Text != "Apply online." {
+		t.Errorf("got %+v", passages)
+	}
+}
+
 func TestFilesAreSearchedInTheirOwnLanguage(t *testing.T) {
 	d := newDesk(t).
 		write("files/a.txt", "Die Kündigung ist schriftlich bei dem Bauamt einzureichen, und der Baugenehmigungsantrag auch.").
 		write("files/b.txt", "Las solicitudes de renovación se presentan en la oficina, y los pagos se hacen con una tarjeta.").
-		write("files/c.txt", "Soldiers who die in a war are honoured by the town.").apply()
+		write("files/c.txt", "Soldiers who die in a war are honoured by the town.").write("files/d.txt", "¿Dónde?").apply()
 	for query, want := range map[string]string{
 		"Kuendigung": "a.txt", "kündigen": "a.txt", "Genehmigung": "a.txt", "Wo war die Kündigung?": "a.txt",
-		"¿Dónde presento la solicitud?": "b.txt", "renovar": "b.txt", "como pagar": "b.txt", "el pago": "b.txt", "renovacion": "b.txt", "war": "c.txt",
+		"¿Dónde presento la solicitud?": "b.txt", "renovar": "b.txt", "como pagar": "b.txt", "el pago": "b.txt", "renovacion": "b.txt", "war": "c.txt", "Dónde": "d.txt",
 	} {
 		d.finds(query, want)
 	}
@@ -229,6 +241,18 @@ func TestAnApplyResumesAfterAShutdownButNotAfterAnInterrupt(t *testing.T) {
 			d.finds("leash", want...)
 		})
 	}
+}
+
+func TestFilesOfAnOlderVersionAreReadAgainForEveryDomain(t *testing.T) {
+	d := newDesk(t).write("files/a.md", "Dogs need a leash.").apply()
+	d.write("domain.yaml", "id: another").apply()
+	name := d.visible().Files[0].Reading()
+	d.must(d.store.FinishReading(account.CommandLine(), name, store.Reading{Version: "0"}, []store.FilePassage{{Text: "Garbled."}}))
+	d.restart()
+	d.finds("garbled", "a.md")
+	d.Index.Run(t.Context())
+	d.finds("garbled")
+	d.finds("leash", "a.md")
 }
 
 func manual(passages int) string {

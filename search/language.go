@@ -1,6 +1,8 @@
 package search
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -73,12 +75,16 @@ func (v votes) winner(least int) int {
 	return best
 }
 
+// runnerUp returns the second highest count.
+func (v votes) runnerUp() int { return slices.Sorted(slices.Values(v.counts))[len(v.counts)-2] }
+
 // questionWords say nothing of a question's subject, but are missing from bleve's stop words.
 const questionWords = " wer wen wem wessen wann warum wieso weshalb wofür wozu womit wodurch woher wohin worauf wovon wieviel wieviele" +
 	" cómo cuál cuáles cuándo dónde adónde quién quiénes cuánto cuánta cuántos cuántas "
 
 // withoutStopWords drops those of the query's own language, which another
 // language's analyzer would take for rare words: "die" and "war" are English too.
+// A query with no other words stays as it is.
 func (x *Index) withoutStopWords(query string) string {
 	var stop analysis.TokenMap
 	if i := x.vote(query).winner(2); i >= 0 {
@@ -91,5 +97,5 @@ func (x *Index) withoutStopWords(query string) string {
 			kept = append(kept, word)
 		}
 	}
-	return strings.Join(kept, " ")
+	return cmp.Or(strings.Join(kept, " "), query)
 }

@@ -68,6 +68,8 @@ type meaning struct {
 	// trouble is why the Embedder last failed, and empty once it works.
 	trouble   string
 	restUntil time.Time
+	// lost is set while the Embedder cannot even say which model it is.
+	lost bool
 	// overdue counts the requests that have outlasted their asker's patience.
 	overdue int
 	// cached and older are two generations of vectors of queries and short texts.
@@ -82,10 +84,17 @@ func newMeaning(x *Index, e Embedder) *meaning {
 func (m *meaning) identify(ctx context.Context) (string, error) {
 	model, err := m.embedder.Identity(ctx)
 	if err != nil {
-		return "", m.failed(ctx, err)
+		_ = m.failed(ctx, err) // It is returned below.
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if err != nil {
+		m.lost = true
+		return "", err
+	}
+	if m.lost {
+		m.lost, m.trouble, m.restUntil = false, "", time.Time{}
+	}
 	if m.model != model {
 		m.model, m.cached, m.older = model, map[store.VectorKey]vector{}, nil
 		m.x.log.Info("searching by meaning too", "embedder", model)

@@ -42,6 +42,9 @@ func (e *topics) EmbedQuery(ctx context.Context, query string) ([]float32, error
 
 func (e *topics) EmbedTexts(ctx context.Context, texts []Text) (vectors [][]float32, err error) {
 	for _, t := range texts {
+		if strings.Contains(t.Body, "poison") {
+			return nil, errors.New("not a number")
+		}
 		vectors = append(vectors, subjects(t.Body))
 		e.set(func() { e.embedded = append(e.embedded, t.Body) })
 	}
@@ -103,6 +106,13 @@ func TestWordsGoOnWhileTheEmbedderIsDownOrNew(t *testing.T) {
 	d.finds("leash Auto", "pets.md")
 	d.must(d.Embed(t.Context(), "town"))
 	d.finds("Mein Auto", "parking")
+}
+
+func TestOneBadTextHoldsUpNoOther(t *testing.T) {
+	d := newDesk(t, WithEmbedder(&topics{})).write("files/a.md", "Rat poison is banned.").write("files/b.md", "A dog needs a leash.").apply()
+	d.must(d.Embed(t.Context(), "town"))
+	d.finds("Mein Hund", "b.md")
+	d.finds("rat", "a.md")
 }
 
 func TestASlowEmbedderIsWaitedForOnce(t *testing.T) {

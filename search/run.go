@@ -35,12 +35,15 @@ func (x *Index) report(ctx context.Context, what, domain string, err error) {
 
 func (x *Index) catchUp(ctx context.Context) {
 	operator := account.CommandLine()
+	if x.reading.enter(ctx) == nil {
+		x.report(ctx, "unused files cannot be removed", "", x.store.SweepFiles(operator))
+		x.reading.leave()
+	}
 	domains, err := x.store.Domains(operator)
 	x.report(ctx, "the domains cannot be listed", "", err)
 	for _, d := range domains {
 		x.report(ctx, "the domain cannot be indexed", d.ID, x.syncStored(ctx, d.ID))
 	}
-	x.report(ctx, "unused files cannot be removed", "", x.store.SweepFiles(operator))
 	pending, err := x.store.PendingApplies(operator)
 	x.report(ctx, "pending applies cannot be listed", "", err)
 	for _, p := range pending {
@@ -84,25 +87,41 @@ func (x *Index) refresh(ctx context.Context, domain string) error {
 	if err != nil {
 		return err
 	}
+	if len(c.Files) == 0 {
+		return nil
+	}
 	var failed error
 	for i := range c.Files {
-		f := &c.Files[i]
-		if r, err := x.store.Reading(f.Reading()); err == nil && r.Version == readingVersion() {
-			continue
-		}
+		// An apply reads all its files itself, so one that comes between ends this work.
 		if err := d.applying.enter(ctx); err != nil {
 			return err
 		}
-		if err = x.read(ctx, account.CommandLine(), f); err == nil {
-			d.doubt(false)
-			err = x.syncStored(ctx, domain)
+		now, err := x.store.Catalog(account.CommandLine(), domain)
+		if f := &c.Files[i]; err == nil && now.Revision == c.Revision {
+			if err := x.read(ctx, account.CommandLine(), f); err != nil {
+				failed = errors.Join(failed, fmt.Errorf("%s: %w", f.Name, err))
+			}
 		}
 		d.applying.leave()
-		if err != nil {
-			failed = errors.Join(failed, fmt.Errorf("%s: %w", f.Name, err))
-		}
 	}
-	return failed
+	if err := d.applying.enter(ctx); err != nil {
+		return err
+	}
+	defer d.applying.leave()
+	return errors.Join(failed, x.reindex(ctx, d))
+}
+
+// reindex takes up what has been read anew, which alters no revision.
+func (x *Index) reindex(ctx context.Context, d *domainIndex) error {
+	c, err := x.store.Catalog(account.CommandLine(), d.id)
+	if err == nil {
+		err = x.prepare(ctx, d, c)
+	}
+	if err != nil {
+		return err
+	}
+	d.doubt(false)
+	return x.syncStored(ctx, d.id)
 }
 
 func (m *meaning) run(ctx context.Context) {

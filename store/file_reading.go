@@ -32,7 +32,7 @@ type Reading struct {
 	Scanned []int `json:"scanned,omitempty"`
 }
 
-// passagesKey keeps an older version's passages readable while newer ones are written.
+// passagesKey keeps an older version's passages readable until SweepFiles, since an index may still point at them.
 func passagesKey(name string, r Reading) []string { return []string{filesPassages, name, r.Version} }
 
 // FilePassage is a passage of a file, as it is stored.
@@ -76,8 +76,7 @@ func (s *Store) FinishReading(actor account.Principal, name string, r Reading, p
 			if err != nil || to < len(passages) {
 				return err
 			}
-			versions := nested(bucket(w.Tx, bucketFiles), filesPassages, name)
-			return errors.Join(prune(versions, func(version string) bool { return version == r.Version }), w.putInFiles(filesReadings, name, r))
+			return w.putInFiles(filesReadings, name, r)
 		})
 		if err != nil {
 			return err

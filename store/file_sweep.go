@@ -14,9 +14,22 @@ import (
 // uploadLife is how long bytes wait for the apply that they were sent for.
 const uploadLife = 24 * time.Hour
 
-// SweepFiles removes the bytes and passages that no domain and no pending apply names.
+// SweepFiles removes the bytes and passages that no domain and no pending apply names, and
+// passages that were replaced or never finished. No FinishReading may run meanwhile.
 func (s *Store) SweepFiles(actor account.Principal) error {
-	return s.write(actor, actionIngest, s.sweepFiles)
+	return s.write(actor, actionIngest, func(w writer) error {
+		passages := nested(bucket(w.Tx, bucketFiles), filesPassages)
+		if err := s.sweepFiles(w); err != nil || passages == nil {
+			return err
+		}
+		return passages.ForEachBucket(func(name []byte) error {
+			var r Reading
+			if _, err := getInFiles(w.Tx, filesReadings, string(name), &r); err != nil {
+				return err
+			}
+			return prune(passages.Bucket(name), func(version string) bool { return version == r.Version })
+		})
+	})
 }
 
 func (s *Store) sweepFiles(w writer) error {
