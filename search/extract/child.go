@@ -89,8 +89,9 @@ type parent struct {
 
 func (p *parent) send(m message) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.out.Encode(m) != nil {
+	err := p.out.Encode(m)
+	p.mu.Unlock()
+	if err != nil {
 		os.Exit(1)
 	}
 }

@@ -106,7 +106,7 @@ func widestRow(text []byte, comma rune) (width int, err error) {
 // alike. The comma comes last, because it is also in sentences and decimals.
 func delimiter(text []byte) (rest []byte, comma rune) {
 	first, rest, _ := bytes.Cut(text, []byte("\n"))
-	if line := strings.ToLower(strings.Trim(string(first[:min(len(first), 20)]), `"`)); len(line) > 4 && line[:4] == "sep=" && strings.Contains(",;\t|:", line[4:5]) {
+	if line := strings.ToLower(strings.Trim(string(first[:min(len(first), 20)]), `"`)); len(line) > 4 && line[:4] == "sep=" && strings.ContainsAny(line[4:5], ",;\t|:") {
 		return rest, rune(line[4])
 	}
 	comma, best := ',', 0

@@ -242,7 +242,7 @@ func (d *word) table(e *element) []block {
 		if tr.at("trPr", "del") != nil {
 			continue
 		}
-		cells := make([]*cell, min(max(tr.at("trPr", "gridBefore").number(0), 0), maxColumns))
+		cells := slices.Repeat([]*cell{nil}, min(max(tr.at("trPr", "gridBefore").number(0), 0), maxColumns))
 		for _, tc := range tr.all("tc") {
 			c, x := &cell{blocks: d.blocks(tc)}, len(cells)
 			continues := func(merge string) bool {

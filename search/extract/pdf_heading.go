@@ -111,8 +111,9 @@ func markByFont(pages [][]line, m measures, outlined bool) {
 	}
 	byLook := map[look][][]line{}
 	for _, lines := range pages {
-		for start, end := 0, 0; start < len(lines); start = end {
-			for end = start + 1; end < len(lines) && m.sameBlock(lines[end-1], lines[end]) && !sectionNumber.MatchString(lines[end].text); {
+		for end := 0; end < len(lines); {
+			start := end
+			for end++; end < len(lines) && m.sameBlock(lines[end-1], lines[end]) && !sectionNumber.MatchString(lines[end].text); {
 				end++
 			}
 			if group := lines[start:end]; group[0].size < smallest && m.looksLikeHeading(group) {
@@ -146,8 +147,8 @@ func (m measures) looksLikeHeading(group []line) bool {
 	}
 	last := text[len(text)-1:]
 	if group[0].size >= 1.14*m.size {
-		return !strings.Contains(",;", last)
+		return !strings.ContainsAny(last, ",;")
 	}
 	return group[0].bold && !m.bold && group[0].size >= m.size && !startsLower(text) &&
-		(numbered && group[0].size > m.size || len(group) <= 2 && !strings.Contains(".,;:", last))
+		(numbered && group[0].size > m.size || len(group) <= 2 && !strings.ContainsAny(last, ".,;:"))
 }

@@ -203,7 +203,7 @@ func (m measures) nextBlock(lines []line) (b block, used int) {
 
 // separator is a space where a line was wrapped, a line end where it was ended, and "" between paragraphs.
 func (m measures) separator(a, b line, edge float64) string {
-	runsOn := !endsSentence(a.text) && startsLower(b.text) && !(a.fixed && b.fixed)
+	runsOn := !endsSentence(a.text) && startsLower(b.text) && (!a.fixed || !b.fixed)
 	// A word that would have fitted was put on a new line on purpose.
 	short := a.right+b.firstWord+a.size < edge
 	nextColumn := b.y > a.y && a.size == b.size && runsOn

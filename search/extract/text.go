@@ -202,7 +202,7 @@ func readText(text []byte, w *writer) {
 	}
 	for raw := range bytes.Lines(text) {
 		line := strings.TrimSpace(string(raw))
-		isRule := len(line) >= 3 && strings.Contains("=-~*_", line[:1]) && strings.Trim(line, line[:1]) == ""
+		isRule := len(line) >= 3 && strings.ContainsAny(line[:1], "=-~*_") && strings.Trim(line, line[:1]) == ""
 		switch {
 		case isRule && len(lines) == 1 && utf8.RuneCountInString(lines[0]) <= min(2*len(line), 100):
 			w.add(block{level: 1 + strings.Index("=-~*_", line[:1]), text: lines[0]})
