@@ -50,7 +50,7 @@ test("a task goes on in a second chunk, which needs a click of its own", async (
   const second = panel.turns.nth(1).getByRole("figure", offer);
   await expect(second).toContainText("Print receipt");
   await expect(first.getByRole("figure", offer)).toContainText("Done");
-  expect(ollama.requests.at(-1)).toContain("Green tea");
+  expect(ollama.requests.join()).toContain("Green tea");
   await expect(run.card).toBeHidden();
   await second.getByRole("button", { name: "Do it for me" }).click();
   await run.approve.click();

@@ -54,7 +54,7 @@ export class Player {
   ) {
     this.life = AbortSignal.any([page, this.ending.signal]);
     this.legs = legsOf(ledger.run.plan);
-    this.trace = new Trace(slot, this.life, () => this.acting);
+    this.trace = new Trace(slot, this.life);
     this.view = viewFinder(session, ledger.detect, this.life);
   }
 
@@ -119,7 +119,10 @@ export class Player {
     const sender =
       later.find(({ effect }) => effect === "write") ?? later.find(({ effect, reveals }) => !effect && !reveals);
     if (sender)
-      this.trace.mark({ ahead: { step: sender.index, at: Date.now(), address: address(), millis: 0, byUser: true } });
+      this.trace.mark({
+        departure: undefined,
+        ahead: { step: sender.index, at: Date.now(), address: address(), millis: 0, byUser: true },
+      });
   }
 
   private async skipAhead(): Promise<void> {

@@ -135,7 +135,7 @@ export function Question({ player, prompt, say, connected }: QuestionProps) {
 
   return (
     // biome-ignore lint/a11y/useSemanticElements: it holds text and buttons, and is no set of fields
-    <div class="ask stack" data-kind={prompt.kind} role="group" aria-label={text || leg?.text} tabIndex={-1}>
+    <div class="ask stack" data-kind={prompt.kind} role="group" aria-label={say("yourTurn")} tabIndex={-1}>
       {text && <p>{text}</p>}
       {body()}
     </div>

@@ -36,6 +36,7 @@ interface Marks {
 interface NavigateEvent extends Event {
   navigationType: string;
   userInitiated: boolean;
+  downloadRequest: string | null;
   destination: { sameDocument: boolean };
 }
 
@@ -53,17 +54,31 @@ export class Trace {
   /** Only the Navigation API tells a page's own reload from the user's. */
   private readonly navigation = (window as { navigation?: EventTarget }).navigation;
 
-  constructor(slot: Slot, page: AbortSignal, busy: () => boolean) {
+  /** The page itself has set off, and the browser has yet to ask whether it may go. */
+  private announced = false;
+
+  constructor(slot: Slot, page: AbortSignal) {
     this.kept = new Kept(slot, {});
-    const departs = (event: Event) => {
-      const { navigationType, userInitiated, destination } = event as NavigateEvent;
-      const acting = this.ahead ?? this.marks.acting;
-      if (!destination.sameDocument) this.setOff = performance.now();
-      if (!acting || destination.sameDocument || navigationType === "traverse") return;
-      if (!busy() && !this.ahead && (userInitiated || Date.now() - acting.at > aftermathMs)) return;
-      this.mark({ departure: { at: Date.now(), type: navigationType === "reload" ? "reload" : "navigate" } });
+    const until = { signal: page };
+    this.navigation?.addEventListener("navigate", (event) => this.navigates(event as NavigateEvent), until);
+    // The address bar and the reload button raise no navigate event.
+    const unloads = () => {
+      if (this.navigation && !this.announced) this.mark({ departure: undefined });
+      this.announced = false;
     };
-    this.navigation?.addEventListener("navigate", departs, { signal: page });
+    addEventListener("beforeunload", unloads, until);
+  }
+
+  private navigates({ navigationType, userInitiated, destination, downloadRequest }: NavigateEvent): void {
+    if (destination.sameDocument || downloadRequest !== null) return;
+    this.setOff = performance.now();
+    this.announced = true;
+    const acting = this.ahead ?? this.marks.acting;
+    const age = Date.now() - (acting?.at ?? 0);
+    // A link that the user follows while a step is under way is not that step's doing.
+    const caused = userInitiated ? acting?.byUser && age < slackMs && !this.marks.departure : age < aftermathMs;
+    const type = navigationType === "reload" ? "reload" : "navigate";
+    this.mark({ departure: caused && navigationType !== "traverse" ? { at: Date.now(), type } : undefined });
   }
 
   get marks(): Marks {
