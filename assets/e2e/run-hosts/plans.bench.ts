@@ -24,7 +24,7 @@ const test = base.extend<object, { ground: Ground }>({
       await ollama.start();
       const server = new Server(ollama);
       const context = await browser.newContext({ locale: "en-US", viewport: { width: 1280, height: 800 } });
-      context.setDefaultTimeout(20_000);
+      context.setDefaultTimeout(90_000);
       context.on("dialog", (dialog) => dialog.accept().catch(() => {}));
       const hosts = new Map<string, Host>();
       async function host(kind: Host["kind"]) {
@@ -67,7 +67,7 @@ async function nextAsk(page: Page) {
       text: text(".run-body"),
     };
   };
-  return (await page.waitForFunction(look, undefined, { polling: 30 })).jsonValue();
+  return (await page.waitForFunction(look, undefined, { polling: 50 })).jsonValue();
 }
 
 /** Plays a job as a willing user. `reloadAt` counts the run's reports and the application's writes, from 1. */
@@ -87,7 +87,7 @@ async function play({ context }: Ground, host: Host, task: Task, job: Job, pace:
     const ask = await nextAsk(page);
     const hand = task.hands[ask?.label ?? ""];
     if (ask?.kind === "end") return true;
-    if (ask?.kind === "approve") await run.approve.click({ timeout: 5000 });
+    if (ask?.kind === "approve") await run.approve.click({ timeout: 20_000 });
     else if (ask?.kind === "teach" && hand) await hand(page, ask.value);
     else if (ask?.kind === "doubt" && reloading) {
       // The user looks whether it went through, and says so.

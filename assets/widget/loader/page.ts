@@ -131,10 +131,12 @@ export function install(script: URL): Lotse {
   }
 
   launcher.button.addEventListener("click", () => show(true));
+  // A run goes on sooner if its bundle and socket do not wait for the page.
+  if (memory.tab("run").get()) quiet(load());
   parsed.then(() => {
     if (open) return;
     if (openState.get()) show(false);
-    else if (memory.tab("asking").get() || memory.tab("run").get()) quiet(load());
+    else if (memory.tab("asking").get()) quiet(load());
   });
 
   const refuse = (message: string) => quiet(Promise.reject(new Error(message)));

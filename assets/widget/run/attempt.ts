@@ -40,7 +40,8 @@ export class Attempt {
     await followHints();
     if (player.trouble?.step === leg.index) return this.recover(player.trouble);
 
-    const here = this.entered() || !leg.section.view_id || (await player.view()) === leg.section.view_id;
+    const onView = async () => (await player.view()) === leg.section.view_id;
+    const here = this.entered() || !leg.section.view_id || (await this.once(leg.section, onView));
     if (signal.aborted) return;
     if (here && (leg.enters || (leg.reveals && (await this.revealed(leg))))) return deed.pass();
     if (!here && !(await this.leadsThere())) return this.travel();
@@ -77,9 +78,17 @@ export class Attempt {
     return this.player.vouched === this.leg.section || legs.slice(0, this.leg.index).some(done);
   }
 
-  private async present(leg: Leg): Promise<boolean> {
-    const { state } = await locate(this.action(leg), this.player.setting(this.signal, 0));
-    return state === "found" || state === "ambiguous" || state === "covered";
+  private once(question: unknown, look: () => Promise<boolean>): Promise<boolean> {
+    const answer = this.player.glimpse.get(question) ?? look();
+    this.player.glimpse.set(question, answer);
+    return answer;
+  }
+
+  private present(leg: Leg): Promise<boolean> {
+    return this.once(leg, async () => {
+      const { state } = await locate(this.action(leg), this.player.setting(this.player.life, 0));
+      return state === "found" || state === "ambiguous" || state === "covered";
+    });
   }
 
   /** Whether what a step would reveal is within reach already. */
@@ -98,7 +107,9 @@ export class Attempt {
     if (!way || !leg.target) return false;
     // The step before may have set off for the View a moment ago.
     if (leg.spare && (await this.awaitView(AbortSignal.timeout(arrivalMs)))) return false;
-    if (leg.enters && leg.reveals && (await this.revealed(leg))) {
+    const opens = this.player.legs[leg.reveals?.[0] ?? -1];
+    // Off the View, a field of the same name is another form's, so only a Control counts as revealed.
+    if (opens?.control && (await this.revealed(leg))) {
       this.deed.pass();
       return false;
     }

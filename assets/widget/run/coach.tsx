@@ -40,7 +40,7 @@ export function Coach({ target, card, clear, children }: CoachProps) {
       const [width, height] = [box.right - box.left + 2 * gap, box.bottom - box.top + 2 * gap];
       ring.current.style.cssText = `left:${box.left - gap}px;top:${box.top - gap}px;width:${width}px;height:${height}px`;
       if (mark.current) {
-        const { left, top } = hintPlace(box, mark.current, false);
+        const { left, top } = hintPlace(box, mark.current, true);
         mark.current.style.cssText = `left:${left}px;top:${top}px`;
       }
       // Once it has made way the card stays put, or it would jump about as the page scrolls.

@@ -27,6 +27,8 @@ export class Player {
   readonly reopened = new Set<number>();
   /** Steps that turned out to need a real gesture only when they were tried. */
   readonly handedOver = new Set<number>();
+  /** What was seen of the page since the last step that was needed: a look is too dear to repeat for each that is not. */
+  readonly glimpse = new Map<unknown, Promise<boolean>>();
   /** The step that the user is shown. */
   leg?: Leg;
   aim?: Found;
@@ -76,7 +78,7 @@ export class Player {
     const watch = setInterval(() => this.watch(), watchMs);
     try {
       await followHints();
-      arrive(this);
+      await arrive(this);
       addEventListener("submit", (event) => this.sent(event), { capture: true, signal: this.life });
       await this.skipAhead();
       while (!this.life.aborted) {
@@ -95,6 +97,7 @@ export class Player {
     const { run } = this.ledger;
     const doubtful = this.legs.find(({ index }) => this.ledger.outcome(index).state === "begun");
     if (run.status === "paused") {
+      this.glimpse.clear();
       this.aim = undefined;
       this.leg ??= this.next();
       if (await this.ask({ kind: "paused", halt: this.trace.marks.halt ?? "user" }, signal)) this.resume();
@@ -105,6 +108,7 @@ export class Player {
     if (leg && this.trace.departing) await sleep(watchMs, signal);
     else if (leg) await new Attempt(this, leg, signal).play();
     else this.end(verdict(this.legs, run.outcomes));
+    if (leg && this.ledger.outcome(leg.index).state !== "unneeded") this.glimpse.clear();
   }
 
   private next(): Leg | undefined {
