@@ -19,7 +19,7 @@ import {
 } from "./field";
 import { exactly, matching, nearest } from "./match";
 import type { Observer } from "./observer";
-import { type Listing, listingOf } from "./options";
+import { isChosen, type Listing, listingOf } from "./options";
 import { hitOn } from "./reach";
 import { sweep, virtualLists } from "./scroll";
 
@@ -38,6 +38,7 @@ export class Dropdown {
   /** Every option that has been seen, by its full name. */
   private readonly seen = new Map<string, Choice>();
   private typedInto: Element | undefined;
+  private last: { changes: number; listing: Listing } | undefined;
 
   constructor(
     private readonly deed: Deed,
@@ -90,8 +91,7 @@ export class Dropdown {
     return (survey) => {
       const held = heldBy(survey, this.deed.current(survey));
       // A list that is closed but still in the page keeps its marks.
-      const marked = ({ el }: Choice) =>
-        el.isConnected && el.matches("[aria-selected=true],[aria-checked=true],.checked");
+      const marked = ({ el }: Choice) => el.isConnected && isChosen(el);
       const inPart = ({ names, value }: Choice) =>
         held.some((text) => !shown.includes(text) && matching(text, [{ names, value }]).length);
       return picked.every((choice) => showsChoice(held, choice.names) || inPart(choice) || marked(choice));
@@ -105,7 +105,7 @@ export class Dropdown {
       el.isConnected &&
       (el.matches("[aria-expanded]")
         ? isExpanded(el)
-        : !el.matches("[role=listbox]") && this.list().choices.length > 0);
+        : !el.matches("[role=listbox]") && listingOf(this.guard, el, this.deed.before.tree).choices.length > 0);
     const inDialog = lineage(el).some((at) => at.matches("dialog,[role$=dialog],[aria-modal=true],.modal"));
     const active = () => {
       const at = focused();
@@ -141,7 +141,10 @@ export class Dropdown {
   }
 
   private list(): Listing {
+    const { changes } = this.observer;
+    if (this.last?.changes === changes && this.last.listing.choices.length) return this.last.listing;
     const listing = listingOf(this.guard, this.el, this.deed.before.tree);
+    this.last = { changes, listing };
     for (const choice of listing.choices) this.seen.set(choice.names.join("\n"), choice);
     return listing;
   }

@@ -65,6 +65,14 @@ export function valuesAround(survey: Survey, el: Element): FormValue[] {
     if (panesOf(each)?.[0] === each) return [];
     const field = fieldFor(survey, { verb: "set_value", target: { label } }, each, label);
     const text = heldBy(survey, field).join(", ");
+    // A box that filters a list is not submitted.
+    if (
+      !text &&
+      form?.matches("[method]") &&
+      each.matches("input:not([name],[role],[required])") &&
+      !guard.isCredential(each)
+    )
+      return [];
     if (guard.isCredential(each)) return [{ label, value: "", secret: text ? "filled" : "empty" }];
     return [{ label, value: clip(guard.clean(text), MAX_VALUE) }];
   });

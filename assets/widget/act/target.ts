@@ -7,7 +7,8 @@ import { byLabel } from "../read/lookup";
 import { isControl, isField, isNativeField, isTickable } from "../read/roles";
 import { spaced } from "../read/strings";
 import type { Item, Survey } from "../read/survey";
-import { type Box, closest, outermost, within } from "../read/tree";
+import { type Box, closest, outermost, rawText, within } from "../read/tree";
+import { addressOf } from "./commit";
 import { isOption, panesOf } from "./field";
 import { matching, sameText } from "./match";
 import type { Action, Candidate, Found } from "./step";
@@ -16,10 +17,16 @@ const MAX_CANDIDATES = 8;
 
 const entersValue = ({ verb }: Action): boolean => verb === "set_value" || verb === "select";
 
+const isListed = ({ box }: Item): boolean =>
+  !!closest(box, (at) => isOption(at.role) || at.el.matches("[role=listbox]"));
+
+/** An option's name without the description under it. */
+const firstLine = ({ box }: Item): string => rawText(box).trim().split("\n")[0] ?? "";
+
 /** A select or a textarea that a widget has hidden stands for that widget. */
-function standIns(survey: Survey, locator: string): Box[] {
+function standIns(survey: Survey, hidden: Element[]): Box[] {
   const isWidget = (box: Box) => box.role === "combobox" || (box.el as HTMLElement).isContentEditable;
-  return queryAll(locator, survey.guard.roots).flatMap((el) => {
+  return hidden.flatMap((el) => {
     const parent = isNativeField(el) && el.parentElement && survey.tree.byElement.get(el.parentElement);
     if (!parent || lineage(el).some((at) => survey.guard.excludes(at))) return [];
     const next = el.nextElementSibling && survey.tree.byElement.get(el.nextElementSibling);
@@ -36,7 +43,7 @@ function byLocator(survey: Survey, action: Action): Item[] {
   const shown = survey
     .select(locator)
     .filter((box) => !isNativeField(box.el) || attr(box.el, "aria-hidden") !== "true");
-  const boxes = shown.length ? shown : standIns(survey, locator);
+  const boxes = shown.length ? shown : standIns(survey, queryAll(locator, survey.guard.roots));
   const items = boxes.slice(0, 200).map((box) => {
     const whole: Item = { ...survey.adopt(box), box };
     if (action.verb === "point" || action.verb === "hover") return whole;
@@ -84,10 +91,28 @@ function byName(survey: Survey, action: Action): Item[] {
   const controls = all.filter((item) => item.kind === "control");
   let found = entersValue(action) ? byLabel(survey, label, fields) : [];
   if (!found.length && (entersValue(action) || action.option)) found = groupsNamed(survey, label);
-  if (!found.length) found = byLabel(survey, label, controls);
+  if (!found.length && entersValue(action)) {
+    const named = (el: Element) => sameText(survey.tidy(survey.guard.names.join(survey.guard.names.labels(el))), label);
+    const hidden = label ? queryAll("select,textarea", survey.guard.roots).filter(named) : [];
+    found = standIns(survey, hidden).map((box) => ({ ...survey.adopt(box), label }));
+  }
+  // A link of the field's name is no place for a value.
+  const usable = entersValue(action) ? controls.filter((item) => !addressOf(item.box.el)) : controls;
+  if (!found.length) found = byLabel(survey, label, usable);
+  if (!found.length) found = controls.filter((item) => isListed(item) && sameText(survey.tidy(firstLine(item)), label));
+  // A focused tab may announce its place before its name.
+  if (!found.length)
+    found = controls.filter(
+      (item) => item.role === "tab" && /\d/.test(item.name) && sameText(item.name.replace(/^.*\d /, ""), label),
+    );
   if (!found.length && (zone || action.verb === "point" || action.verb === "hover"))
     found = byLabel(survey, label, all);
   const [first] = found;
+  // An author gives a name, and means the open dialog's control of that name.
+  const { dialog } = survey;
+  const inFront = first && dialog && !role ? controls.filter((item) => within(item.box, dialog.box)) : [];
+  const namesakes = inFront.filter((item) => item.name === first?.label && item.role === first.role);
+  if (namesakes.length) return namesakes;
   // The first of several twins carries their label without a number.
   if (found.length !== 1 || !first?.numbered) return found;
   return all.filter((item) => item === first || (item.numbered && item.label.replace(/ \(\d+\)$/, "") === first.label));
@@ -155,8 +180,7 @@ export function targetsOf(survey: Survey, action: Action): Item[] {
         : [],
     (items: Item[]) => items.filter((item) => entersValue(action) && isField(item.role)),
     // What an open list offers is in front of its namesakes on the page.
-    (items: Item[]) =>
-      items.filter((item) => closest(item.box, (at) => isOption(at.role) || at.el.matches("[role=listbox]"))),
+    (items: Item[]) => items.filter(isListed),
   ];
   for (const narrow of narrowings) {
     const fewer = found.length > 1 ? narrow(found) : [];

@@ -27,6 +27,8 @@ import { targetsOf } from "./target";
 /** How long the click that ended a value step can still count for the step after it. */
 const EARLY_MS = 3000;
 const IDLE_MS = 60_000;
+/** How long after a press a change of the target counts as its effect. */
+const PRESS_MS = 1500;
 
 /** The user often leaves a field by clicking the next target, before its step has begun. */
 const earlyClicks = new WeakMap<EventTarget, { at: number; before: Survey }>();
@@ -109,8 +111,7 @@ export class Lesson {
     if (!this.following) {
       // A field that saves by itself may reload the page before the user has left it.
       const leaving = () => {
-        if (this.field.kind !== "none" && this.judgement.commit && this.observer.traffic.saved + Number(this.changed))
-          this.act();
+        if (this.changed) this.act();
         if (this.acted) this.hooks.leaving?.();
       };
       this.observer.follow(this.field.el, { leaving });
@@ -150,6 +151,7 @@ export class Lesson {
   }
 
   private async click(): Promise<Outcome> {
+    let pressedAt = 0;
     const early = earlyClicks.get(this.field.el);
     earlyClicks.delete(this.field.el);
     if (early && performance.now() - early.at < EARLY_MS) {
@@ -162,12 +164,14 @@ export class Lesson {
       if (event.type === "keydown" && !pressed) return;
       if (event.type === "pointerdown") this.deed = undefined;
       this.begin();
+      pressedAt = performance.now();
       // Only native controls turn a key into a click.
       if (event.type === "click" || (pressed && !this.field.el.matches("a[href],button,input,summary"))) this.act();
     });
     // A list that opens under the pointer takes the click for itself.
     const deed = await this.untilActed(() => {
-      if (isExpanded(this.field.el) || !this.field.el.isConnected) this.act();
+      const recent = performance.now() - pressedAt < PRESS_MS;
+      if (recent && (isExpanded(this.field.el) || !this.field.el.isConnected)) this.act();
     });
     if (this.action.verb === "point") return { state: "done", effect: "already", messages: [] };
     if (leadsElsewhere(this.field.el)) return { state: "done", effect: "url", messages: [] };
@@ -238,9 +242,8 @@ export class Lesson {
       const on = this.isOn(event);
       if (on) this.begin(event.type === "pointerdown" || event.type === "keydown" ? undefined : first);
       if (!this.deed) return;
-      this.changed ||= on
-        ? event.type === "change"
-        : kind === "dropdown" && event.type === "click" && isExpanded(this.field.el);
+      const inList = event.composedPath().some((at) => (at as Element).matches?.("[role=listbox],[role=option]"));
+      this.changed ||= event.type === "change" ? on : event.type === "click" && kind === "dropdown" && inList;
       const { key, isComposing } = event as KeyboardEvent;
       const enters = key === "Enter" && !isComposing && this.field.el.localName === "input" && kind === "text";
       const leaves = on ? key === "Tab" || enters : event.type === "pointerdown" || event.type === "keydown";
