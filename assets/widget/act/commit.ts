@@ -40,7 +40,7 @@ export const namesAction = (name: string): boolean => ACTION_NAME.test(fold(name
 const SENDS =
   /^(data-)?((turbo-)?(method|confirm)|remote|(hx|up)-(post|put|patch|delete|method)|ajax.*|auto-?(save|submit).*|.*(update|save|post)-url)$/;
 const REVEALS =
-  "summary,[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[popovertarget],[command=show-modal],[command$=popover],[data-tab]";
+  "summary,[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[popovertarget],[command=show-modal],[command$=popover],[data-tab],[class*=dropdown-trigger]";
 const TOGGLES = /^(modal|dropdown|collapse|tab|pill|offcanvas)$/;
 
 const sends = (el: Element): boolean =>

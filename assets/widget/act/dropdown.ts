@@ -226,7 +226,8 @@ export class Dropdown {
         const busy = listing.loading || observer.traffic.reads + observer.traffic.writes > 0;
         if (busy || names(listing) !== last.names) last = { names: names(listing), at: performance.now() };
         const answered = last.names !== stale && (matching(value, listing.choices).length > 0 || (!text && last.names));
-        return performance.now() - last.at > (answered ? CLOSE_MS : DEBOUNCE_MS);
+        const patience = matching(value, listing.choices).length ? DEBOUNCE_MS / 2 : DEBOUNCE_MS;
+        return performance.now() - last.at > (answered ? CLOSE_MS : patience);
       },
       observer.patience + DEBOUNCE_MS,
       CLOSE_MS,

@@ -39,7 +39,7 @@ function clickIsMet(survey: Survey, field: Field): boolean {
   const next = el.nextElementSibling;
   const menu = next?.matches("[role=menu],[id*=menu i],[class*=menu i]") && survey.tree.byElement.get(next);
   return (
-    (opens && marked(/^(is-)?(open|show|expanded)$/)) ||
+    (opens && marked(/^show$|(^|-)(open|expanded)$/)) ||
     (!!menu && menu.shown && menu.controls > 1 && !menu.el.matches("nav"))
   );
 }

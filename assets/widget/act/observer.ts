@@ -119,10 +119,15 @@ export class Observer {
   /** Lets the page's pending handlers and renders run. */
   async turn(): Promise<void> {
     this.check();
-    await new Promise((resolve) => {
-      // Unlike a timer, a message is not slowed down in a background tab.
+    await new Promise<void>((resolve) => {
+      // Unlike a timer, a message is not slowed down in a background tab. None arrives once the page has gone.
       const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => resolve(port1.close());
+      const ifGone = () => this.gone && resolve();
+      this.sleepers.add(ifGone);
+      port1.onmessage = () => {
+        this.sleepers.delete(ifGone);
+        resolve(port1.close());
+      };
       port2.postMessage(0);
     });
     this.check();
