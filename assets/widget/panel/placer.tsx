@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Glyph } from "./icon.tsx";
-import { moved, type Place } from "./place.ts";
+import { dockable, moved, type Place } from "./place.ts";
 import { useScreenWords } from "./screen-words.ts";
 import { useSurroundings } from "./surroundings.ts";
 
@@ -33,6 +33,7 @@ interface PlacerProps {
 export default function Placer({ panel, place, put }: PlacerProps) {
   const { t } = useSurroundings();
   const say = useScreenWords();
+  const docked = !!place.dock && matchMedia(dockable).matches;
   const bar = useRef<HTMLFieldSetElement>(null);
   useLayoutEffect(() => bar.current?.querySelector<HTMLElement>("[aria-pressed=true]")?.focus(), []);
 
@@ -41,7 +42,7 @@ export default function Placer({ panel, place, put }: PlacerProps) {
   }
   function pressed(event: KeyboardEvent) {
     const direction = directions.find(({ key }) => key === event.key);
-    if (!direction || place.dock) return;
+    if (!direction || docked) return;
     event.preventDefault();
     move(direction);
   }
@@ -62,7 +63,7 @@ export default function Placer({ panel, place, put }: PlacerProps) {
           </button>
         ))}
       </div>
-      {!place.dock && (
+      {!docked && (
         <div class="row moves">
           <span class="label spacer">{say("moveHint")}</span>
           {directions.map((direction) => (
