@@ -19,7 +19,7 @@ test("the page API is there at once, and works with the panel closed", async ({ 
   await expect(page.evaluate(() => window.lotse.read("find_elements", { query: "x".repeat(3e5) }))).rejects.toThrow(
     /bytes/,
   );
-  await expect(page.evaluate(() => window.lotse.run("plan"))).rejects.toThrow(/runs no plans/);
+  await expect(page.evaluate(() => window.lotse.run("plan"))).rejects.toThrow(/There is no plan/);
   await expect(page.evaluate(() => window.lotse.identify("token"))).rejects.toThrow(/anonymous users only/);
 
   ollama.say(answer);
