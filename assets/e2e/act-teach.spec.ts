@@ -72,6 +72,14 @@ test("a value step ends when the field holds a value and the user moves on", asy
   expect(await actor.taught()).toMatchObject({ ...done, held: "act-teach.spec.ts" });
 });
 
+test("typing just the planned value ends the step", async ({ actor, page }) => {
+  await actor.show(FORM);
+  await actor.teach(step("set_value", "Title", "Roof"));
+  await page.getByLabel("Title").fill("Roof");
+  expect(await actor.taught()).toMatchObject({ ...done, held: "Roof" });
+  await expect(page.getByLabel("Title")).toBeFocused();
+});
+
 test("the click that leaves a field counts for the next step", async ({ actor, page }) => {
   await actor.show(FORM);
   await actor.teach(step("set_value", "Title"));

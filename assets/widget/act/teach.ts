@@ -27,6 +27,7 @@ import { targetsOf } from "./target";
 /** How long the click that ended a value step can still count for the step after it. */
 const EARLY_MS = 3000;
 const IDLE_MS = 60_000;
+const TYPING_MS = 600;
 /** How long after a press a change of the target counts as its effect. */
 const PRESS_MS = 1500;
 
@@ -269,6 +270,20 @@ export class Lesson {
         this.act();
     });
     const typed = kind === "text" || kind === "rich";
+    let typedAt: number | undefined;
+    let checkedAt: number | undefined;
+    this.listen(["input", "focusout"], (event) => {
+      if (!typed || !this.isOn(event)) return;
+      if (event.type === "input") typedAt = performance.now();
+      // Switching to another window, perhaps to look the value up, is not moving on.
+      else if (typedAt !== undefined && document.hasFocus() && filled(look(setting))) this.act();
+    });
+    // Whoever has typed just what was asked for waits to be told what is next.
+    const rested = () => {
+      if (this.judgement.commit || typedAt === undefined || performance.now() - typedAt < TYPING_MS) return;
+      if (checkedAt !== typedAt && asPlanned(look(setting))) this.act();
+      checkedAt = typedAt;
+    };
     const settled = () => {
       const survey = look(setting);
       if (isOpen(survey)) return;
@@ -280,7 +295,7 @@ export class Lesson {
       const changed = heldBy(survey, this.field).join("\n") !== initial;
       if (asPlanned(survey) || ((single || value === undefined) && changed && filled(survey))) this.act();
     };
-    const deed = await this.untilActed(typed ? undefined : settled);
+    const deed = await this.untilActed(typed ? rested : settled);
     await this.observer.turn();
     return deed.verifyValue((survey) => {
       this.field = { ...this.field, el: deed.current(survey).el };
