@@ -77,9 +77,9 @@ test("selects, radios and checkboxes", async ({ actor }) => {
 });
 
 test("options move to the chosen pane of a two-pane select", async ({ actor, page }) => {
-  await actor.show(`<div><select id=from multiple ondblclick="to.append(...this.selectedOptions)"><option>Editors<option>Support</select>
-    <button type=button>All</button><button type=button>None</button><select id=to name=groups multiple></select></div>`);
-  expect(await actor.select("#from", "support")).toMatchObject({ ...done, held: "Support" });
+  await actor.show(`<fieldset><legend>Groups:</legend><select id=from multiple ondblclick="to.append(...this.selectedOptions)"><option>Editors<option>Support</select>
+    <button type=button>All</button><button type=button>None</button><select id=to name=groups multiple></select></fieldset>`);
+  expect(await actor.select("Groups", "support")).toMatchObject({ ...done, held: "Support" });
   expect(await actor.select("#to", "support")).toMatchObject({ effect: "already" });
   await expect(page.locator("#to option")).toHaveText(["Support"]);
 });

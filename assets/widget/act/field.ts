@@ -62,7 +62,9 @@ function kindOf(survey: Survey, { verb, value, option }: Action, el: Element): K
   if (isTickable(role) || role === "menuitemcheckbox" || (verb !== "click" && el.matches("[aria-pressed]")))
     return "tick";
   if (isTypable(el)) {
-    const lists = role === "combobox" && !el.matches("[list],[aria-haspopup=dialog],[aria-haspopup=grid]");
+    // What is typed into a multi-select's own search box is not yet its value.
+    const inner = el.matches("[role=combobox] *") && !el.matches("[role=listbox] *");
+    const lists = (role === "combobox" || inner) && !el.matches("[list],[aria-haspopup=dialog],[aria-haspopup=grid]");
     const plain = !el.matches("input:not([type],[list]),[type=text]:not([list]),[type=search]:not([list])");
     return lists || (verb === "select" && !plain && el.matches("[readonly],[autocomplete=off],[aria-autocomplete]"))
       ? "dropdown"

@@ -70,14 +70,18 @@ function byLocator(survey: Survey, action: Action): Item[] {
   return [...new Map(items.map((item) => [(item.same ?? item).box, item])).values()];
 }
 
-/** A set of radios or checkboxes, by its legend or its ARIA name. */
+/** By its legend or its ARIA name: a set of radios or checkboxes, or the one widget in a fieldset. */
 function groupsNamed(survey: Survey, label: string): Item[] {
-  return survey.tree.boxes.flatMap((box) => {
-    if (!/^(radiogroup|group)$/.test(box.role) || !outermost(box, (at) => isTickable(at.role)).length) return [];
+  return survey.tree.boxes.flatMap((box): Item[] => {
+    if (!/^(radiogroup|group)$/.test(box.role)) return [];
     const legend = outermost(box, (at) => at.el.localName === "legend")[0];
     const name = survey.tidy(survey.guard.names.given(box.el) || (legend ? survey.text(legend) : ""));
-    return name && sameText(name, survey.tidy(label))
-      ? [{ box, role: box.role, kind: "control" as const, name, label: name }]
+    if (!name || !sameText(name, survey.tidy(label))) return [];
+    const fields = outermost(box, (at) => isField(at.role));
+    const widget = fields.length === 1 ? fields[0] : fields.find((at) => panesOf(at.el));
+    if (widget && !isTickable(widget.role)) return [{ ...survey.adopt(widget), label: name }];
+    return fields.some((at) => isTickable(at.role))
+      ? [{ box, role: box.role, kind: "control", name, label: name }]
       : [];
   });
 }
