@@ -12,7 +12,7 @@ REAL    := go test -count=1 -p 1 -run '^TestReal' ./agent/...
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 .PHONY: build demo assets format test check-format check-go check-web check-types check-bundle \
-	check-imports test-go test-browser test-model compat bench bench-read eval help $(SETUP)
+	check-imports test-go test-browser test-model compat bench bench-read bench-plans eval help $(SETUP)
 
 build: ## Build ./lotse, static
 	CGO_ENABLED=0 go build -ldflags '-s -w -X lotse/ui/cli.version=$(VERSION)' -o lotse .
@@ -67,6 +67,9 @@ bench: bench-read ## All benchmarks
 bench-read: $(MODULES) $(SETUP) ## The readers beside page-agent, and the script's size; needs micromamba
 	$(SETUP) chromium $(NPM) test -- e2e/guest-size.spec.ts
 	$(SETUP) chromium $(NPM) test -- --config bench
+
+bench-plans: $(MODULES) $(SETUP) ## Curated plans on Gitea and Django's admin; needs micromamba [REPEAT=20]
+	$(SETUP) chromium $(NPM) test -- --config e2e/run-hosts
 
 eval: $(SETUP) ## Answer quality on a real model [MODEL=NAME]
 	$(SETUP) ollama --model '$(or $(MODEL),smollm2-1.7b)' go test -count=1 -tags eval -timeout 2h -v ./agent/eval

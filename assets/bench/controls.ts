@@ -75,10 +75,11 @@ export function score(page: Page): Promise<{ named: Score; found: Score }> {
     const lost: string[] = [];
     for (const name of new Set(asked.map((control) => control.name))) {
       const { elements, miss } = await readers.read({ tool: "find_elements", args: { query: name } });
-      const top = miss ? [] : locate(elements?.slice(0, 3));
+      const top = (!miss && elements?.slice(0, 3)) || [];
       // A name cannot choose among its bearers, so any of them will do.
       const bearers = asked.filter((control) => control.name === name);
-      if (!bearers.some(({ el }) => top.some((at) => is(el, at)))) lost.push(...bearers.map(describe));
+      const bears = (at: Element) => bearers.some(({ el }) => is(el, at));
+      if (!top.some((element) => locate([element]).some(bears))) lost.push(...bearers.map(describe));
     }
     return {
       named: { total: units.size, missed: unnamed.flatMap((unit) => unit.slice(0, 1).map(describe)) },

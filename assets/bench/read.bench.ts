@@ -21,7 +21,7 @@ interface Measured {
   ms: number;
 }
 
-const RUNS = 9;
+const RUNS = 7;
 
 const bundle = (contents: string): string =>
   buildSync({
@@ -100,7 +100,12 @@ test("six pages of Gitea and Django", async ({ browser }) => {
         const theirs = await measure(THEIRS, snapshot);
         const ours = await measure(OURS, outline);
         await markControls(page);
-        results.push({ name: `${host.name} ${kind}`, theirs, ours, ...(await score(page)) });
+        const name = `${host.name} ${kind}`;
+        const { named, found } = await score(page);
+        results.push({ name, theirs, ours, named, found });
+        if (process.env.OUTLINES) console.log(`${ours.text}\n`);
+        if (named.missed.length) console.log(`${name}, not in the outline:`, named.missed);
+        if (found.missed.length) console.log(`${name}, not found:`, found.missed);
       }
     } finally {
       stop();
@@ -108,11 +113,6 @@ test("six pages of Gitea and Django", async ({ browser }) => {
     }
   }
 
-  for (const { name, ours, named, found } of results) {
-    if (process.env.OUTLINES) console.log(`${ours.text}\n`);
-    if (named.missed.length) console.log(`${name}, not in the outline:`, named.missed);
-    if (found.missed.length) console.log(`${name}, not found:`, found.missed);
-  }
   console.table(
     results.map(({ name, ours, theirs, named, found }) => ({
       page: name,

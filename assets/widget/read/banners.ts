@@ -1,6 +1,6 @@
 // Status banners and toasts: those on the page now, and those that came and went.
 
-import { attr, lineage, ownerOf } from "./dom";
+import { lineage, ownerOf } from "./dom";
 import { isControl, isField } from "./roles";
 import { Guard } from "./secrets";
 import { clip, hasWords } from "./strings";
@@ -29,15 +29,11 @@ interface Past {
 /** Oldest first. */
 export const past: Past[] = [];
 
+const isNamed = ({ el, block }: Box): boolean => block && NAMED.test(el.className);
+
 function isBanner(box: Box): boolean {
-  if (box.controls > 3 || !box.el.matches(MAYBE_BANNER)) return false;
   const live = box.el.matches(LIVE);
-  if (
-    !box.shown ||
-    /^(label|legend)$/.test(box.el.localName) ||
-    !(live || (box.block && NAMED.test(attr(box.el, "class"))))
-  )
-    return false;
+  if (!box.shown || box.controls > 3 || box.el.matches("label,legend") || !(live || isNamed(box))) return false;
   if (closest(box, (at) => isControl(at.role) || (!live && /^(row|heading)$/.test(at.role)))) return false;
   if (outermost(box, (at) => isField(at.role) || at.role === "row").length) return false;
   const text = bannerText(box);
@@ -47,8 +43,9 @@ function isBanner(box: Box): boolean {
 const bannerText = (box: Box): string => rawText(box, (at) => at.role === "button");
 
 export function currentBanners(survey: Survey): string[] {
-  const banners = new Set(survey.select(MAYBE_BANNER).filter(isBanner));
+  const banners = new Set([...survey.select(LIVE), ...survey.tree.boxes.filter(isNamed)].filter(isBanner));
   const texts = [...banners]
+    .sort((a, b) => a.order - b.order)
     .filter((box) => !closest(box.parent, (at) => banners.has(at)))
     .map((box) => clip(survey.guard.clean(bannerText(box)), MAX_LENGTH));
   return [...new Set(texts)];

@@ -74,6 +74,18 @@ export function referenced(el: Element, name: string): Element[] {
   return ids ? ids.split(/\s+/).flatMap((id) => (el.getRootNode() as Root).getElementById?.(id) ?? []) : [];
 }
 
+/** The hidden select that a custom dropdown stands in for. Libraries put their widget right after it. */
+export function backingSelect(el: Element): HTMLSelectElement | undefined {
+  if (el.localName === "select" || !el.closest("[role=combobox]")) return undefined;
+  for (let at: Element | null = el, left = 5; at && left--; at = at.parentElement) {
+    const before = at.previousElementSibling;
+    if (before?.matches("select[aria-hidden=true],select[hidden],select[tabindex='-1']"))
+      return before as HTMLSelectElement;
+    if (at !== el && at.matches("form,:has(>label)")) break;
+  }
+  return undefined;
+}
+
 const OPAQUE = new Set(
   "script style template noscript head select textarea datalist object canvas video audio".split(" "),
 );

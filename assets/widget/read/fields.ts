@@ -1,9 +1,9 @@
 // What a field holds and what is wrong with it, for native fields and custom widgets alike.
 
-import { attr, lineage, referenced } from "./dom";
+import { attr, backingSelect, childrenOf, isElement, lineage, referenced } from "./dom";
 import { isField, isNativeField, isTickable } from "./roles";
 import { isChecked, isDisabled } from "./state";
-import { clip, quote } from "./strings";
+import { clip, quote, squash } from "./strings";
 import type { Item, Survey } from "./survey";
 import { type Box, outermost, rawText } from "./tree";
 
@@ -15,7 +15,7 @@ function wrappersOf({ box }: Item, depth: number): Box[] {
   for (let at = box.parent; at && wrappers.length < depth; at = at.parent) {
     if (at.controls > 8 || /^(form|body|main)$/.test(at.el.localName)) break;
     if (outermost(at, (inner) => isField(inner.role)).length > 1) break;
-    wrappers.push(at);
+    if (at.el.localName !== "slot") wrappers.push(at);
   }
   return wrappers;
 }
@@ -29,30 +29,57 @@ function optionsIn(survey: Survey, options: Iterable<HTMLOptionElement>): string
     .map((option) => option.label);
 }
 
+const selectOf = (el: Element): HTMLSelectElement | undefined =>
+  el.localName === "select" ? (el as HTMLSelectElement) : backingSelect(el);
+
+/** The options of an ARIA list, also while it is closed. */
+function optionsUnder(survey: Survey, el: Element): Element[] {
+  if (lineage(el).some((at) => survey.guard.excludes(at))) return [];
+  if (attr(el, "role") === "option") return [el];
+  return childrenOf(el)
+    .filter(isElement)
+    .flatMap((child) => optionsUnder(survey, child));
+}
+
+/** The text that a custom dropdown draws for its choices, each of which is a block of its own. */
+function shownValue(box: Box): string {
+  const skip = (at: Box) =>
+    at.el.localName === "label" ||
+    /^(option|menu|button)$/.test(at.role) ||
+    isError(at) ||
+    /placeholder/i.test(attr(at.el, "class"));
+  return rawText(box, skip).split("\n").map(squash).filter(Boolean).join(", ");
+}
+
 function rawValue(survey: Survey, item: Item): string {
   const { box, role } = item;
   const { el } = box;
-  if (el.localName === "select") {
-    const chosen = [...(el as HTMLSelectElement).selectedOptions].filter((option) => option.value);
-    return optionsIn(survey, chosen).join(", ");
+  const select = selectOf(el);
+  if (select)
+    return optionsIn(
+      survey,
+      [...select.selectedOptions].filter((option) => option.value),
+    ).join(", ");
+  // What shows of several choices may be only how many there are.
+  const list = referenced(el, "aria-controls").find((ref) => ref.matches("[role=listbox][aria-multiselectable=true]"));
+  const options = list ? optionsUnder(survey, list) : [];
+  if (options.length && !el.matches("[aria-expanded=true]")) {
+    return options
+      .flatMap((option) => (attr(option, "aria-selected") === "true" ? survey.guard.names.content(option) : []))
+      .join(", ");
   }
   if (isNativeField(el)) {
     if (el.type === "file") return [...(el.files ?? [])].map((file) => file.name).join(", ");
     if (el.value || role !== "combobox") return el.value;
     // Some selects draw their value beside an empty input.
-    const skip = (at: Box) =>
-      at.el.localName === "label" ||
-      at.role === "button" ||
-      at.role === "option" ||
-      isError(at) ||
-      /placeholder/i.test(attr(at.el, "class"));
-    const beside = wrappersOf(item, 2).map((at) => rawText(at, skip).trim());
+    const beside = wrappersOf(item, 2).map((at) => shownValue(at));
     return beside.find((text) => text && survey.tidy(text) !== item.name) ?? "";
   }
   const stated = attr(el, "aria-valuetext") || attr(el, "aria-valuenow");
   // The tree has no text for a credential, and only whether there is any is reported.
   if (survey.guard.isCredential(el)) return stated || (el.textContent ?? "");
-  const text = stated || rawText(box, (at) => /^(option|menu|button)$/.test(at.role));
+  const text =
+    stated || (role === "combobox" ? shownValue(box) : rawText(box, (at) => /^(option|menu|button)$/.test(at.role)));
   return survey.tidy(text) === item.name ? "" : text;
 }
 
@@ -73,14 +100,16 @@ export function describeValue(survey: Survey, item: Item): string {
 }
 
 export function choicesOf(survey: Survey, { box: { el } }: Item): string[] {
-  if (el.localName !== "select" || survey.guard.isCredential(el)) return [];
-  const options = [...(el as HTMLSelectElement).options].filter((option) => option.value && !option.hidden);
-  return optionsIn(survey, options).map((option) => quote(survey.tidy(option, 40)));
+  if (survey.guard.isCredential(el)) return [];
+  const native = [...(selectOf(el)?.options ?? [])].filter((option) => option.value && !option.hidden);
+  const listed = native.length ? [] : referenced(el, "aria-controls").flatMap((list) => optionsUnder(survey, list));
+  const texts = [...optionsIn(survey, native), ...listed.map((option) => survey.guard.names.content(option))];
+  return texts.filter(Boolean).map((text) => quote(survey.tidy(text, 40)));
 }
 
 export function errorOf(survey: Survey, item: Item): string {
   const { el } = item.box;
-  const flagged = el.matches("[aria-invalid=true],:user-invalid");
+  const flagged = el.matches("[aria-invalid=true],:user-invalid") || (isNativeField(el) && el.validity.customError);
   const described = [...referenced(el, "aria-errormessage"), ...referenced(el, "aria-describedby")];
   const boxes = described.flatMap((ref) => survey.tree.byElement.get(ref) ?? []);
   const isMessage = (at: Box) => isError(at) && !at.controls && !isField(at.role) && at.el.localName !== "label";

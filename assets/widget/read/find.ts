@@ -4,6 +4,7 @@ import type { Reading } from "../protocol.gen";
 import { attr } from "./dom";
 import { foldedControls } from "./folded";
 import { toElement } from "./handles";
+import { blindSpots } from "./outline-text";
 import { nounOf } from "./roles";
 import { Query } from "./score";
 import { Refusal } from "./secrets";
@@ -42,7 +43,7 @@ export function report(
     return { line: `${mention(item)}: ${where}`, element: { ...toElement(survey, item), where, score } };
   });
   const lines = shown.map(({ line }) => line);
-  if (miss) lines.unshift(missText + (shown.length ? " Closest:" : ""));
+  if (miss) lines.unshift(...blindSpots(survey), missText + (shown.length ? " Closest:" : ""));
   else if (found.length > MAX_FOUND) lines.push(`${found.length - MAX_FOUND} more match.`);
   return { text: lines.join("\n"), elements: shown.map(({ element }) => element), ...(miss && { miss }) };
 }
@@ -90,11 +91,12 @@ export function rank(survey: Survey, text: string, among?: Item[]): Found[] {
 }
 
 /** What else a user may call it: a named sidebar "sidebar", and a control by what it shows. */
-function aliasOf(survey: Survey, { kind, alias, box }: Item): string | undefined {
+function aliasOf(survey: Survey, { kind, alias, box, name }: Item): string | undefined {
   if (kind === "zone") return alias;
   if (!box.el.matches("[placeholder],[aria-label],[aria-labelledby]") || survey.guard.isCredential(box.el))
     return undefined;
-  return survey.tidy(attr(box.el, "placeholder") || rawText(box));
+  const others = [attr(box.el, "placeholder"), attr(box.el, "aria-label"), rawText(box)];
+  return others.map((text) => survey.tidy(text)).find((text) => text && text !== name);
 }
 
 function contextOf(survey: Survey, item: Item, rows: (row: Box, make: () => string) => string): string {

@@ -6,6 +6,7 @@ import { choicesOf, describeValue, notesOf } from "./fields";
 import { MATCH, rank } from "./find";
 import { toElement } from "./handles";
 import { byLabel } from "./lookup";
+import { blindSpots } from "./outline-text";
 import { isField } from "./roles";
 import { Refusal } from "./secrets";
 import { isChecked, mention } from "./state";
@@ -21,7 +22,7 @@ const formOf = (item: Item): Box | undefined =>
 export function readFormState(survey: Survey, name: string): Reading {
   const all = survey.items.filter((item) => isField(item.role));
   const fields = name ? fieldsNamed(survey, all, name) : all;
-  if (!fields.length) throw new Refusal("The page shows no form fields.");
+  if (!fields.length) throw new Refusal(["The page shows no form fields.", ...blindSpots(survey)].join("\n"));
 
   // What is in front of the user comes first, in case not all fits.
   const { dialog } = survey;
@@ -62,7 +63,10 @@ export function readFormState(survey: Survey, name: string): Reading {
   if (left) lines.push(`Left out: ${count(left, "field")}. Give form, a heading, to read them.`);
   const unseen = survey.tree.folded.filter(({ el }) => el.matches("[role=tabpanel]:has(input,select,textarea)"));
   if (unseen.some(({ el }) => !survey.guard.excludes(el))) lines.push("Fields on other tabs are not shown.");
-  return { text: lines.join("\n"), elements: [...named].map((item) => toElement(survey, item)) };
+  return {
+    text: [...lines, ...blindSpots(survey)].join("\n"),
+    elements: [...named].map((item) => toElement(survey, item)),
+  };
 }
 
 function fieldsNamed(survey: Survey, fields: Item[], name: string): Item[] {

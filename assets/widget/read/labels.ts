@@ -4,6 +4,7 @@ import { attr } from "./dom";
 import { nounOf } from "./roles";
 import { clip, groupBy } from "./strings";
 import type { Item, Survey } from "./survey";
+import { type Box, boxKids, closest, rawText } from "./tree";
 
 /** The ways to qualify a name, best first. One that does not apply gives "". */
 export function qualifiers(survey: Survey): ((item: Item) => string)[] {
@@ -13,8 +14,35 @@ export function qualifiers(survey: Survey): ((item: Item) => string)[] {
     (item) => phrase("in row", survey.rowTitle(item.row), item),
     (item) => ` ${nounOf(item.role)}`,
     (item) => phrase("in", survey.landmarkOf(item.box)?.name, item),
-    (item) => phrase("under", item.section?.name, item),
+    (item) => phrase("under", summaryOver(survey, item) ?? item.section?.name, item),
+    (item) => phrase("in row", item.row ? "" : shortRowTitle(survey, item), item),
   ];
+}
+
+/** The summary of a details element heads what is in it, unless a heading in there does. */
+function summaryOver(survey: Survey, { box, section }: Item): string | undefined {
+  const details = closest(box, (at) => at === section?.box.parent || at.el.localName === "details");
+  return details?.el.localName === "details" ? survey.itemAt(boxKids(details)[0])?.name : undefined;
+}
+
+/** The title of the row or card around an item, in a list too short or too loose to be read as one. */
+function shortRowTitle(survey: Survey, { box }: Item): string {
+  const repeats = ({ el, role }: Box) =>
+    /^(row|listitem)$/.test(role) ||
+    [el.previousElementSibling, el.nextElementSibling].some(
+      (at) => at?.tagName === el.tagName && at.classList[0] === el.classList[0],
+    );
+  for (let at = box.parent; at && at.controls <= 8; at = at.parent) {
+    const title =
+      repeats(at) &&
+      (survey.rowTitle(at) ||
+        survey.tidy(
+          rawText(at, (inner) => inner === box),
+          40,
+        ));
+    if (title) return title;
+  }
+  return "";
 }
 
 /** Labels the survey's items and landmarks, and then adds the authored Zones. */

@@ -1,7 +1,18 @@
 // What an element is called. This follows the accessible-name rules, with two differences that
 // no library offers: a field's value is never part of a name, and the caller can bar any element.
 
-import { attr, childrenOf, isElement, isOpaque, lineage, ownerOf, parentOf, type Root, referenced } from "./dom";
+import {
+  attr,
+  backingSelect,
+  childrenOf,
+  isElement,
+  isOpaque,
+  lineage,
+  ownerOf,
+  parentOf,
+  type Root,
+  referenced,
+} from "./dom";
 import { holdsValue, isField, isTickable, roleOf } from "./roles";
 import { groupBy, hasWords, memo, spaced, squash } from "./strings";
 
@@ -60,15 +71,31 @@ export class Names {
   /** What a field is labelled with, by markup or else by position. */
   caption(el: Element, role: string): string {
     const host = (el.getRootNode() as ShadowRoot).host;
+    const select = backingSelect(el);
+    // A custom select's own words say more than its tooltip, even one that is repeated as its label.
+    const tip = role === "combobox" && !isOpaque(el) && el.firstChild ? tooltip(el) : "";
+    const given = this.given(el);
     return (
-      this.given(el) ||
+      (select && (this.given(select) || this.join(this.labels(select)))) ||
+      (given !== tip && given) ||
       this.join(this.labels(el)) ||
       (host && (this.given(host) || attr(host, "label"))) ||
+      this.frameCaption(el) ||
       this.beside(el, role, true) ||
       attr(el, "placeholder") ||
-      // A custom select's own words say more than its tooltip.
-      (role === "combobox" && !isOpaque(el) && el.firstChild ? "" : tooltip(el))
+      (tip ? "" : tooltip(el))
     );
+  }
+
+  /** A rich-text editor is often the body of a frame, which stands after the hidden field that has the label. */
+  private frameCaption(el: Element): string {
+    const frame = el.localName === "body" && el.ownerDocument.defaultView?.frameElement;
+    if (!frame) return "";
+    const mirror = lineage(frame)
+      .slice(0, 6)
+      .map((at) => at.previousElementSibling)
+      .find((at) => at?.matches("textarea"));
+    return (mirror && this.join(this.labels(mirror))) || attr(frame, "title");
   }
 
   /** The text next to a field, as far out as the field is the only one. */

@@ -11,7 +11,7 @@ import { groupBy, tokens } from "./strings";
 import type { Item, Survey } from "./survey";
 import { type Box, closest, within } from "./tree";
 
-/** The footer and the tail of a long toolbar are added only up to this many tokens. */
+/** A footer out of view and the tail of a long toolbar are added only up to this many tokens. */
 const MINOR_TOKENS = 260;
 /** What is out of view is added up to this many. */
 const USUAL_TOKENS = 350;
@@ -74,7 +74,8 @@ function select(survey: Survey): Selection {
 
 function tierOf({ dialog }: Survey, item: Item): number {
   if (dialog && within(item.box, dialog.box)) return Tier.dialog;
-  if (closest(item.box, (box) => box.role === "contentinfo" || box.el.matches("body>footer"))) return Tier.minor;
+  if (closest(item.box, (box) => box.role === "contentinfo" || box.el.matches("body>footer")))
+    return item.box.inView ? Tier.link + Tier.outOfView : Tier.minor;
   const leads = item.kind === "heading" || item.role === "tab" || isCurrent(item);
   const tier = leads ? Tier.lead : item.role === "link" ? Tier.link : Tier.action;
   return item.box.inView ? tier : tier + Tier.outOfView;

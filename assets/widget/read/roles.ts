@@ -77,6 +77,7 @@ export const isNativeField = (el: Element): el is HTMLInputElement => /^(input|s
 
 function impliedRole(el: Element): string {
   const tag = el.localName;
+  if (tag === "body") return el.ownerDocument.designMode === "on" ? "textbox" : "";
   if (tag === "a") return el.hasAttribute("href") ? "link" : "";
   if (tag === "select") return el.matches("[multiple]") || (el as HTMLSelectElement).size > 1 ? "listbox" : "combobox";
   if (tag !== "input") return IMPLIED.get(tag) ?? "";
@@ -102,6 +103,6 @@ export function looksClickable(el: Element, role: string, startsPointer: boolean
   return (
     (startsPointer || el.hasAttribute("onclick")) &&
     !/^(label|html|body|slot)$/.test(el.localName) &&
-    /^(|img|listitem|presentation|none|menu)$/.test(role)
+    /^(|img|list|listitem|presentation|none|menu)$/.test(role)
   );
 }

@@ -105,6 +105,9 @@ function linesOf(survey: Survey, region: Item | undefined): Line[] {
       const header = table.header && rowText(table.header);
       push(header ?? "");
       for (const row of table.rows) push(rowText(row), "", header);
+      const stated = Number(box.el.getAttribute("aria-rowcount")) - Number(!!header);
+      if (stated > table.rows.length)
+        push(`(${table.rows.length} of ${stated} rows. The page draws the others when it is scrolled.)`);
     } else if (records.has(box)) {
       flush();
       push(rowText(box), "- ");

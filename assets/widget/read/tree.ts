@@ -151,7 +151,15 @@ const widthOf = ({ rect }: Box): number => rect.right - rect.left;
 function promote(box: Box): void {
   const isLabel = (at: Box) => at.el.localName === "label";
   if (box.controls || closest(box, isLabel) || outermost(box, isLabel).length) return;
-  box.role = box.el.localName === "a" ? "link" : "button";
+  // In a list or a popup, like blocks under one hand cursor are its entries. Elsewhere they are the lines of a card.
+  const kids = boxKids(box);
+  const alike = ({ el, block }: Box) =>
+    block && el.localName === kids[0]?.el.localName && el.classList[0] === kids[0].el.classList[0];
+  const popup = /list$|menu/.test(box.role) || /absolute|fixed/.test(box.position + box.parent?.position);
+  if (popup && kids.length > 1 && kids.every(alike)) {
+    for (const kid of kids) kid.role = "button";
+    box.controls = kids.length;
+  } else box.role = box.el.localName === "a" ? "link" : "button";
 }
 
 /** An open list of options, the input that submits a custom widget's value, or the text that shows it. */

@@ -5,6 +5,7 @@ import { currentBanners, past } from "./banners";
 import { report } from "./find";
 import { byHandle } from "./handles";
 import { byLabel } from "./lookup";
+import { blindSpots } from "./outline-text";
 import type { Guard } from "./secrets";
 import { clip, count, fold, quote, squash } from "./strings";
 import type { Survey } from "./survey";
@@ -34,7 +35,7 @@ export async function waitFor(look: () => Survey, wait: Wait): Promise<Reading> 
       const subject = wanted ? `${quote(clip(wanted, 80))} did not appear` : "No message appeared";
       const banners = currentBanners(survey).slice(0, 3);
       const lines = [`${subject} in ${count(seconds, "second")}.`, ...banners.map((text) => `Message: ${quote(text)}`)];
-      return { text: lines.join("\n"), miss: true };
+      return { text: [...lines, ...blindSpots(survey)].join("\n"), miss: true };
     }
     await nextChange(Math.min(left, RECHECK_MS));
   }
