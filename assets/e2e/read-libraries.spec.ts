@@ -2,7 +2,6 @@ import { expect, type Page } from "@playwright/test";
 import { test } from "./read-host.ts";
 import { type Library, libraries, openLibrary, orderOf } from "./read-libraries.ts";
 
-const soft = expect.configure({ soft: true });
 const MARKER = "zqportalsecret";
 
 const field = (page: Page, name: string) => page.getByLabel(name).and(page.locator("input")).first();
@@ -37,24 +36,24 @@ for (const library of libraries) {
     const form = () => host.text("read_form_state");
     const outline = await host.text("get_page_outline");
     for (const name of ["Customer", "Country", "Tags", "City", "Delivery date", "Urgent", "Save", "Actions"])
-      expect.soft(outline).toContain(`"${name}"`);
-    expect.soft(outline).toContain('"Details" (current)');
-    expect.soft(outline).toContain(" of 5 rows: Name | Total\nRow 1: Müller | 60 € | Delete");
-    expect.soft(await form()).toContain('"Country": "Spain"');
-    expect.soft(await form()).toMatch(/"Tags": empty.*"City": empty/s);
+      expect(outline).toContain(`"${name}"`);
+    expect(outline).toContain('"Details" (current)');
+    expect(outline).toContain(" of 5 rows: Name | Total\nRow 1: Müller | 60 € | Delete");
+    expect(await form()).toContain('"Country": "Spain"');
+    expect(await form()).toMatch(/"Tags": empty.*"City": empty/s);
 
     await press(page, "Save");
-    await soft.poll(form, { timeout: 3000 }).toContain('"Customer": empty (required, error: "Enter a customer")');
+    await expect.poll(form).toContain('"Customer": empty (required, error: "Enter a customer")');
 
     await fillIn(page, library);
     expect(await orderOf(page)).toMatchObject({ country: "France", tags: ["Express", "Gift"], password: MARKER });
     const filled = await form();
     for (const line of ['"Customer": "Ada"', '"Country": "France"', '"Tags": "Express, Gift"', '"Urgent": checked'])
-      expect.soft(filled).toContain(line);
+      expect(filled).toContain(line);
 
     const reveal = (await host.find("show password"))[0];
     if (reveal?.role === "button") await click(page, reveal.label);
-    expect.soft(await form()).toContain('"Portal password": filled, secret');
+    expect(await form()).toContain('"Portal password": filled, secret');
     for (const tool of ["get_page_outline", "read_form_state", "get_visible_text"])
       expect(await host.text(tool)).not.toContain(MARKER);
   });
@@ -68,29 +67,29 @@ for (const library of libraries) {
     await press(page, "Save");
     await expect(page.getByText("Order saved")).toBeVisible();
     await expect(page.getByText("Order saved")).toBeHidden();
-    expect.soft(await host.text("wait_for", { text: "saved", seconds: 0 })).toBe('Earlier message: "Order saved"');
+    expect(await host.text("wait_for", { text: "saved", seconds: 0 })).toBe('Earlier message: "Order saved"');
 
     await press(page, "History");
-    await soft.poll(outline, { timeout: 3000 }).toMatch(/"Details", "History" \(current\)/);
+    await expect.poll(outline).toMatch(/"Details", "History" \(current\)/);
 
     for (const [opener, entry] of [
       ["Country", "Germany"],
       ["Actions", "Export as CSV"],
     ] as const) {
       await click(page, opener);
-      await soft.poll(() => best(entry), { timeout: 3000 }).toBe(entry);
-      expect.soft(await outline()).toContain(`"${entry}"`);
-      expect.soft(await outline()).not.toContain("dialog");
-      expect.soft(await host.text("read_form_state")).toContain('"Customer": "Ada"');
+      await expect.poll(() => best(entry)).toBe(entry);
+      expect(await outline()).toContain(`"${entry}"`);
+      expect(await outline()).not.toContain("dialog");
+      expect(await host.text("read_form_state")).toContain('"Customer": "Ada"');
       await press(page, entry);
       await expect.poll(outline).not.toMatch(/France|Duplicate/);
     }
 
     expect(await best("delete Okafor")).toBe("Delete in row Okafor");
     await click(page, "Delete in row Okafor");
-    await soft.poll(outline, { timeout: 3000 }).toMatch(/Open dialog "Delete order\?":.*"Cancel", "Confirm"/);
-    expect.soft(await outline()).toContain("the page behind the dialog");
-    expect.soft(await host.text("get_visible_text")).toMatch(/^(# )?Delete order\?\sThis cannot be undone/);
+    await expect.poll(outline).toMatch(/Open dialog "Delete order\?":.*"Cancel", "Confirm"/);
+    expect(await outline()).toContain("the page behind the dialog");
+    expect(await host.text("get_visible_text")).toMatch(/^(# )?Delete order\?\sThis cannot be undone/);
     expect((await orderOf(page)).asking).toBe("Okafor");
   });
 }

@@ -59,3 +59,11 @@ test("a selector from a UI-patterns entry is checked against the page", async ({
   expect((await check(".action.STORE", "speichern")).text).toContain('Closest:\nbutton "Speichern"');
   expect((await check("#private")).text).toBe((await check("#absent")).text);
 });
+
+test("a custom dropdown is a credential if the select behind it is", async ({ host }) => {
+  await host.show(`<p><select aria-hidden="true" hidden autocomplete="cc-exp-month" aria-label="Month"><option>November</select>
+    <span><span role="combobox">November</span></span></p>`);
+  expect(await host.text("read_form_state")).toContain('"Month": filled, secret');
+  expect(await host.text("get_page_outline")).not.toContain("November");
+  expect((await host.read("wait_for", { text: "November", seconds: 0 })).miss).toBe(true);
+});

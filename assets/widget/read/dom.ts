@@ -76,8 +76,8 @@ export function referenced(el: Element, name: string): Element[] {
 
 /** The hidden select that a custom dropdown stands in for. Libraries put their widget right after it. */
 export function backingSelect(el: Element): HTMLSelectElement | undefined {
-  if (el.localName === "select" || !el.closest("[role=combobox]")) return undefined;
-  for (let at: Element | null = el, left = 5; at && left--; at = at.parentElement) {
+  if (el.localName === "select") return undefined;
+  for (let at = el.closest("[role=combobox]"), left = 4; at && left--; at = at.parentElement) {
     const before = at.previousElementSibling;
     if (before?.matches("select[aria-hidden=true],select[hidden],select[tabindex='-1']"))
       return before as HTMLSelectElement;

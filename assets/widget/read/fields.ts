@@ -62,7 +62,7 @@ function rawValue(survey: Survey, item: Item): string {
     ).join(", ");
   // What shows of several choices may be only how many there are.
   const list = referenced(el, "aria-controls").find((ref) => ref.matches("[role=listbox][aria-multiselectable=true]"));
-  const options = list ? optionsUnder(survey, list) : [];
+  const options = list && isNativeField(el) && el.value ? optionsUnder(survey, list) : [];
   if (options.length && !el.matches("[aria-expanded=true]")) {
     return options
       .flatMap((option) => (attr(option, "aria-selected") === "true" ? survey.guard.names.content(option) : []))
@@ -101,10 +101,9 @@ export function describeValue(survey: Survey, item: Item): string {
 
 export function choicesOf(survey: Survey, { box: { el } }: Item): string[] {
   if (survey.guard.isCredential(el)) return [];
-  const native = [...(selectOf(el)?.options ?? [])].filter((option) => option.value && !option.hidden);
-  const listed = native.length ? [] : referenced(el, "aria-controls").flatMap((list) => optionsUnder(survey, list));
-  const texts = [...optionsIn(survey, native), ...listed.map((option) => survey.guard.names.content(option))];
-  return texts.filter(Boolean).map((text) => quote(survey.tidy(text, 40)));
+  // An ARIA list may hold only the few options that are drawn, which would read as all there are.
+  const options = [...(selectOf(el)?.options ?? [])].filter((option) => option.value && !option.hidden);
+  return optionsIn(survey, options).map((option) => quote(survey.tidy(option, 40)));
 }
 
 export function errorOf(survey: Survey, item: Item): string {

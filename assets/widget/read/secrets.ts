@@ -1,6 +1,6 @@
 // The credential rule. Every value, text and address that a reader reports passes through this file.
 
-import { allRoots, attr, isPanel, lineage, queryAll } from "./dom";
+import { allRoots, attr, backingSelect, isPanel, lineage, queryAll } from "./dom";
 import { allPrivate } from "./hints";
 import { Names } from "./names";
 import { holdsValue, isNativeField, roleOf } from "./roles";
@@ -107,7 +107,7 @@ export class Guard {
     // A code typed into a row of boxes.
     if (input.maxLength === 1 && (lineage(el)[2]?.querySelectorAll("[maxlength='1']").length ?? 0) > 3) return true;
     const host = (el.getRootNode() as ShadowRoot).host;
-    const marked = host ? [el, host] : [el];
+    const marked = [el, host, backingSelect(el)].filter((at) => !!at);
     const declared = marked.map((at) => `${attr(at, "autocomplete")} ${attr(at, "type")}`).join(" ");
     // Custom selects claim to be a new password to keep the browser's suggestions away.
     if (AUTOCOMPLETE.test(role === "combobox" ? declared.replaceAll("new-password", "") : declared)) return true;
