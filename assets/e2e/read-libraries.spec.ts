@@ -27,7 +27,7 @@ async function fillIn(page: Page, library: Library): Promise<void> {
   if (library === "select2") await click(page, "Tags");
   await press(page, "Gift");
   await page.mouse.click(1200, 20);
-  await expect(page.getByText("Fragile").filter({ visible: true })).toHaveCount(0);
+  await expect(page.getByText("Fragile").and(page.locator(":not(option)")).filter({ visible: true })).toHaveCount(0);
 }
 
 for (const library of libraries) {

@@ -103,6 +103,8 @@ export function choicesOf(survey: Survey, { box: { el } }: Item): string[] {
   if (survey.guard.isCredential(el)) return [];
   // An ARIA list may hold only the few options that are drawn, which would read as all there are.
   const options = [...(selectOf(el)?.options ?? [])].filter((option) => option.value && !option.hidden);
+  // A dropdown that searches on the server keeps only what was chosen.
+  if (el.localName !== "select" && options.every((option) => option.selected)) return [];
   return optionsIn(survey, options).map((option) => quote(survey.tidy(option, 40)));
 }
 
