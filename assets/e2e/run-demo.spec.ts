@@ -92,6 +92,26 @@ test("the user is taught each step, and can hand the rest over", async ({ panel,
   expect(posts).toHaveLength(1);
 });
 
+test("a runner-up takes the offered plan's place", async ({ panel, run, guest, server, ollama }) => {
+  const plan = (name: string) =>
+    `name: ${name}\ndescription: Use when the user wants to book a room.\nsections: [{steps: [{text: "Ask the desk to ${name}."}]}]\n`;
+  await server.apply({
+    "domain.yaml": `id: guest\norigins: ["${guest.site.origin}"]\n`,
+    "plans/today.yaml": plan("book a room today"),
+    "plans/weekly.yaml": plan("book a room weekly"),
+  });
+  await panel.visit(guest.page("<h1>Rooms</h1>"));
+  ollama.say({ call: "emit_plan", args: { guide: "today" } });
+  ollama.say("Here it is.");
+  const turn = await panel.ask("Book a room for me");
+  await turn.getByRole("button", { name: "book a room weekly" }).click();
+  await expect(turn.getByRole("listitem").filter({ hasText: "Ask the desk" })).toContainText("weekly");
+  await turn.getByRole("button", { name: "Teach me" }).click();
+  await run.button("I have done it").click();
+  await run.expectEnd("done");
+  await expect(run.card).toContainText("On your word, not checked: Ask the desk to book a room weekly");
+});
+
 test("a hover is handed to the user", async ({ run, demo, page }) => {
   await page.goto(demo);
   await run.start("export-applications", { pace: "teach" });

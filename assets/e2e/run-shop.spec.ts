@@ -102,7 +102,7 @@ test("a credential is the user's to type, and never leaves the page", async ({ r
   await expect(run.question).toContainText("I never read or enter credentials");
   await expect(page.locator("[type=password]")).toHaveValue("");
   await page.locator("[type=password]").fill("typed-by-the-user");
-  await page.locator("[type=password]").blur();
+  await page.keyboard.press("Tab");
   await expect(run.card).toContainText("Tea");
   await run.button("Stop").click();
   await run.expectEnd("stopped");

@@ -30,7 +30,7 @@ const type =
   (selector: string, fixed?: string): Hand =>
   async (page, value) => {
     await page.locator(selector).fill(fixed ?? value);
-    await page.locator(selector).blur();
+    await page.keyboard.press("Tab");
   };
 
 const pickLabel: Hand = async (page, value) => {
@@ -124,7 +124,10 @@ export const tasks: Task[] = [
       Milestones: click('.page-content a[href$="/milestones"]'),
       "New Milestone": click('a[href$="/milestones/new"]'),
       Title: type("input[name=title]"),
-      "Due date": type("input[name=deadline]", "2031-02-01"),
+      async "Due date"(page) {
+        await page.locator("input[name=deadline]").pressSequentially("02012031");
+        await page.mouse.click(5, 400);
+      },
       "Create Milestone": (page) => page.getByRole("button", { name: "Create Milestone" }).click(),
     },
   },
@@ -176,7 +179,7 @@ export const tasks: Task[] = [
       async Site(page) {
         await page.locator("#id_site").focus();
         await page.keyboard.press("ArrowDown");
-        await page.locator("#id_site").blur();
+        await page.keyboard.press("Tab");
       },
       "Redirect from": type("#id_old_path"),
       "Redirect to": type("#id_new_path"),

@@ -103,6 +103,9 @@ export class Deed {
     }
     const result = await taught;
     if (!result || (result.state === "aborted" && !acted)) return reply;
+    // The user's own value replaces the plan's, unless it was too long to be read whole.
+    const held = result.state === "done" && !result.held?.endsWith("…") && result.held;
+    if (held && action && found && !judge(action, found, setting).met) this.setValue(held);
     await this.conclude(result, true);
     return undefined;
   }
@@ -158,9 +161,7 @@ export class Deed {
     const { player, leg } = this;
     const acting = { step: leg.index, at: Date.now(), address: address(), millis: this.millis, byUser };
     player.acting = true;
-    player.trace.mark({ acting, place: undefined });
-    if (player.trace.ahead?.step === leg.index) player.trace.mark({ ahead: undefined });
-    else player.trace.mark({ departure: undefined });
+    player.trace.act(acting);
     player.changed();
   }
 
@@ -180,7 +181,6 @@ export class Deed {
       else if (commit) player.ledger.record(leg.index, { state: "failed" });
       return;
     }
-    if (byUser && result.state !== "leaving" && result.held) this.setValue(result.held);
     const outcome = { by_user: byUser, banner: messages.join(" ") };
     // What the user did with their own hand needs no further proof, unless it was to save something.
     if (result.state === "done" || (byUser && !commit)) this.settle({ ...outcome, state: "done" });

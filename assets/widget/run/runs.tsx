@@ -20,6 +20,9 @@ import { wordsIn } from "./words.ts";
 /** For how long the account of a run is shown again on a new page, which its last step may still lead to. */
 const lingerMs = 4000;
 
+/** Tells whoever awaits lotse.run. Only the first call counts. */
+type Settle = (end: RunEnd) => void;
+
 /** Runs is a tab's run: it starts one, takes it up after a page load, and draws it. */
 export class Runs {
   private readonly container: HTMLElement;
@@ -29,9 +32,8 @@ export class Runs {
   private player?: Player;
   private problem?: Problem;
   /** An answer's plan that the host page asked to show. */
-  private offer?: { turn: Turn; values: Record<string, string> };
-  /** Whoever awaits lotse.run. */
-  private settle?: (end: RunEnd) => void;
+  private offer?: { turn: Turn; values: Record<string, string>; settle: Settle };
+  private settle?: Settle;
   private aside = false;
   private asking = false;
   private scheduled = false;
@@ -88,9 +90,9 @@ export class Runs {
   }
 
   /** Starts a run in place of any other. For a plan that a model made or filled, the caller must have had a real click. */
-  async start(start: RunStart, settle = this.offer && this.settle): Promise<void> {
+  async start(start: RunStart, settle = this.offer?.settle): Promise<void> {
     const reply = await send(this.session, { start });
-    if (settle !== this.settle) this.settle?.({ status: "stopped" });
+    for (const other of [this.settle, this.offer?.settle]) if (other !== settle) other?.({ status: "stopped" });
     const page = this.turnPage();
     this.forget();
     this.slot("run").set(reply.run?.id);
@@ -99,6 +101,7 @@ export class Runs {
   }
 
   private async play(reply: RunReply, page: AbortSignal): Promise<void> {
+    const told = this.slot("run-ended").get();
     const changed = () => this.refresh();
     const lost = (error: unknown) => {
       if (page.aborted || this.problem) return;
@@ -113,13 +116,13 @@ export class Runs {
       console.error("Lotse could not go on with the run.", error);
       lost(error);
     });
-    if (page.aborted || this.slot("run-ended").get()) return;
+    if (page.aborted || told) return;
     const { run } = ledger;
     // Whoever is told that it has ended may leave the page, or look at the record.
     if (this.session.state.connected)
       await Promise.race([ledger.delivered(), new Promise((go) => setTimeout(go, 1000))]);
     if (page.aborted) return;
-    this.slot("run-ended").set(String(Date.now()));
+    if (this.slot("run").get()) this.slot("run-ended").set(String(Date.now()));
     const status = run.status as RunEnd["status"];
     const played = playedTurns(this.shell.memory);
     if (run.turn) played.set({ ...played.value, [run.turn]: status });
@@ -159,11 +162,8 @@ export class Runs {
       if (!turn || !modelMade)
         return void this.start({ plan: id, pace, values, test_data: testData }, settle).catch(reject);
       this.player?.stop();
-      this.settle?.({ status: "stopped" });
-      void Promise.resolve(this.player?.ledger.delivered()).then(() => {
-        this.dismiss();
-        Object.assign(this, { settle, offer: { turn, values } });
-      });
+      this.dismiss();
+      this.offer = { turn, values, settle };
     });
   }
 
@@ -172,7 +172,7 @@ export class Runs {
     // What the server has not heard yet is still to be sent, from this page or the next.
     const { player } = this;
     void player?.ledger.delivered().then(() => this.slot("run").get() === player.ledger.run.id && this.forget());
-    if (this.offer) this.settle?.({ status: "stopped" });
+    this.offer?.settle({ status: "stopped" });
     this.player = this.offer = this.problem = undefined;
     this.refresh();
     if (!focused) return;

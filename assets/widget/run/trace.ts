@@ -56,6 +56,8 @@ export class Trace {
 
   /** The page itself has set off, and the browser has yet to ask whether it may go. */
   private announced = false;
+  /** The last departure that a script of the page began. */
+  private own: Marks["departure"];
 
   constructor(slot: Slot, page: AbortSignal) {
     this.kept = new Kept(slot, {});
@@ -78,6 +80,7 @@ export class Trace {
     // A link that the user follows while a step is under way is not that step's doing.
     const caused = userInitiated ? acting?.byUser && age < slackMs && !this.marks.departure : age < aftermathMs;
     const type = navigationType === "reload" ? "reload" : "navigate";
+    this.own = userInitiated || navigationType === "traverse" ? undefined : { at: Date.now(), type };
     this.mark({ departure: caused && navigationType !== "traverse" ? { at: Date.now(), type } : undefined });
   }
 
@@ -97,6 +100,13 @@ export class Trace {
 
   mark(change: Marks): void {
     this.kept.set({ ...this.marks, ...change });
+  }
+
+  /** Notes the step that acts. A field that saves by itself may have set off before it is seen to be done. */
+  act(acting: Acting): void {
+    const early = acting.byUser && this.own && acting.at - this.own.at < slackMs ? this.own : undefined;
+    if (this.ahead?.step === acting.step) this.mark({ acting, place: undefined, ahead: undefined });
+    else this.mark({ acting, place: undefined, departure: early });
   }
 
   /** The page starts to unload while a step acts. */
