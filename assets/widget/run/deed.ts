@@ -105,7 +105,8 @@ export class Deed {
     if (!result || (result.state === "aborted" && !acted)) return reply;
     // The user's own value replaces the plan's, unless it was too long to be read whole.
     const held = result.state === "done" && !result.held?.endsWith("…") && result.held;
-    if (held && action && found && !judge(action, found, setting).met) this.setValue(held);
+    if (held && action && found && !judge(action, found, setting).met)
+      this.setValue(/^(checkbox|switch|radio)$/.test(found.role) ? "yes" : held);
     await this.conclude(result, true);
     return undefined;
   }
