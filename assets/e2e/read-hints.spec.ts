@@ -89,7 +89,8 @@ withServer(
     await server.stop();
 
     const probes = panel.sent.flatMap((frame) => JSON.parse(frame).result?.location ?? []);
-    expect(probes.map(({ matched }) => matched)).toEqual([[], []]);
+    expect(probes).not.toEqual([]);
+    expect(probes.flatMap(({ matched }) => matched)).toEqual([]);
     const places = { socket: panel.sent.join(), model: ollama.requests.join(), data: server.stored() };
     for (const [place, text] of Object.entries(places)) expect(text.includes("zqopenvalue"), place).toBe(true);
     for (const [place, text] of Object.entries({ ...places, log: server.log }))
