@@ -12,7 +12,7 @@ for (const library of libraries) {
     // The Shoelace page refuses without showing anything.
     const refusal = library === "shoelace" ? { state: "unverified" } : { state: "failed", reason: "invalid" };
     expect.soft(await actor.click("Save"), "empty").toMatchObject(refusal);
-    expect.soft(await actor.set("Customer", "Ada Müller"), "customer").toMatchObject(done);
+    expect.soft(await actor.set("Customer", "Ada Müller"), "customer").toMatchObject({ ...done, messages: [] });
     expect.soft((await actor.judge(step("select", "Country", "spain"))).met, "met").toBe(true);
     expect.soft(await actor.select("Country", "germany"), "country").toMatchObject({ ...done, held: "Germany" });
     expect.soft(await actor.select("Tags", "Gift and express"), "tags").toMatchObject(done);

@@ -66,6 +66,7 @@ export class Deed {
   async verifyValue(holds: (survey: Survey) => boolean, haste = false): Promise<Outcome> {
     const { observer } = this;
     const deadline = performance.now() + Math.min(observer.patience, EFFECT_MS / 2);
+    let fading = 4;
     for (;;) {
       const ended = haste || (await this.rest());
       const survey = look(this.setting);
@@ -88,6 +89,11 @@ export class Deed {
         );
       }
       const complaints = complaintsOf(own, alarms);
+      // The error that the field had before takes a moment to fade.
+      if (complaints.length && this.scene.errors.has(this.field.el) && fading-- > 0) {
+        await observer.quiet(150, 300);
+        continue;
+      }
       if (complaints.length) return { state: "failed", reason: "invalid", ...held, messages: complaints };
       if (this.wasRefused()) return { state: "failed", reason: "rejected", ...held, messages };
       if (!ended) return { state: "unverified", ...held, messages };

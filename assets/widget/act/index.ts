@@ -2,6 +2,7 @@
 // Load it with import(). It never asks for approval: the caller must heed Judgement.commit.
 
 import { followHints, Refusal } from "../read/hints";
+import type { Survey } from "../read/survey";
 import { Deed } from "./deed";
 import { fieldFor, report } from "./field";
 import { valuesAround } from "./form";
