@@ -33,10 +33,7 @@ test("a plan's hidden target is reached by way of its menu", async ({ panel, dem
   ollama.say("NO_ANSWER");
   await panel.ask("How do I export the applications?");
   const plan = panel.last.getByRole("figure", { name: "Plan: Export the applications" });
-  await expect(plan.getByRole("listitem")).toContainText([
-    "Hover over More.",
-    "Download the file with Export as CSV.",
-  ]);
+  await expect(plan.getByRole("listitem")).toContainText(["Hover over More.", "Download the file with Export as CSV."]);
   await plan.getByRole("button", { name: "Show Export as CSV on the page" }).click();
   await panel.expectRingAround(page.locator("#more-menu"));
   await expect(panel.root.locator(".hint")).toContainText("Open “More” to reach “Export as CSV”");
