@@ -24,7 +24,7 @@ const test = base.extend<object, { ground: Ground }>({
       await ollama.start();
       const server = new Server(ollama);
       const context = await browser.newContext({ locale: "en-US", viewport: { width: 1280, height: 800 } });
-      context.setDefaultTimeout(90_000);
+      context.setDefaultTimeout(45_000);
       context.on("dialog", (dialog) => dialog.accept().catch(() => {}));
       const hosts = new Map<string, Host>();
       async function host(kind: Host["kind"]) {

@@ -1,4 +1,13 @@
-import { type Action, type Found, formValues, judge, perform, type Outcome as Result, teach } from "../act/index.ts";
+import {
+  type Action,
+  arrival,
+  type Found,
+  formValues,
+  judge,
+  perform,
+  type Outcome as Result,
+  teach,
+} from "../act/index.ts";
 import type { Outcome } from "../protocol.gen.ts";
 import type { Leg } from "./course.ts";
 import { sleep } from "./line.ts";
@@ -192,9 +201,10 @@ export class Deed {
   /** Asks the user whether a step worked that showed no effect, or that was begun and never seen to end. */
   async doubt(messages?: string[]): Promise<void> {
     const { player, leg } = this;
-    const { banner, by_user } = player.ledger.outcome(leg.index);
+    const { by_user } = player.ledger.outcome(leg.index);
+    const said = arrival(player.setting(this.signal));
     this.show();
-    const reply = await this.ask({ kind: "doubt", messages: messages ?? (banner ? [banner] : []) });
+    const reply = await this.ask({ kind: "doubt", messages: messages ?? [...said.errors, ...said.messages] });
     if (!reply) return;
     if (!reply.no) return this.settle({ state: "confirmed", by_user });
     const { acting } = player.trace.marks;

@@ -56,6 +56,8 @@ export class Trace {
 
   /** The page itself has set off, and the browser has yet to ask whether it may go. */
   private announced = false;
+  /** When the user last pressed something on the page. Chromium calls any form submission user-initiated. */
+  private pressed = 0;
   /** The last departure that a script of the page began. */
   private own: Marks["departure"];
 
@@ -69,6 +71,10 @@ export class Trace {
       this.announced = false;
     };
     addEventListener("beforeunload", unloads, until);
+    const press = ({ isTrusted }: Event) => {
+      if (isTrusted) this.pressed = Date.now();
+    };
+    for (const type of ["pointerdown", "keydown"]) addEventListener(type, press, { ...until, capture: true });
   }
 
   private navigates({ navigationType, userInitiated, destination, downloadRequest }: NavigateEvent): void {
@@ -78,7 +84,8 @@ export class Trace {
     const acting = this.ahead ?? this.marks.acting;
     const age = Date.now() - (acting?.at ?? 0);
     // A link that the user follows while a step is under way is not that step's doing.
-    const caused = userInitiated ? acting?.byUser && age < slackMs && !this.marks.departure : age < aftermathMs;
+    const interfered = userInitiated && (this.pressed > (acting?.at ?? 0) || !!this.marks.departure);
+    const caused = age < aftermathMs && !interfered;
     const type = navigationType === "reload" ? "reload" : "navigate";
     this.own = userInitiated || navigationType === "traverse" ? undefined : { at: Date.now(), type };
     this.mark({ departure: caused && navigationType !== "traverse" ? { at: Date.now(), type } : undefined });
