@@ -141,8 +141,14 @@ export function wrappersOf(box: Box): Box[] {
   return wrappers;
 }
 
+/** Gitea leaves aria-expanded set when a click elsewhere closes a list. */
+function listIsHidden(el: Element): boolean {
+  const lists = referenced(el, "aria-controls");
+  return lists.length > 0 && lists.every((list) => getComputedStyle(list).display === "none");
+}
+
 export const isExpanded = (el: Element): boolean =>
-  el.matches("[aria-expanded=true],details[open]>summary") ||
+  (el.matches("[aria-expanded=true],details[open]>summary") && !listIsHidden(el)) ||
   (!el.hasAttribute("aria-expanded") && !!el.parentElement?.matches("[role=combobox][aria-expanded=true]"));
 
 /** What a dropdown shows: its text or its chips, which may stand beside it. */
