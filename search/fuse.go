@@ -8,16 +8,14 @@ import (
 )
 
 // A passage gets weight/(rankOffset+rank) from its rank by words, and again from its rank by meaning.
-var (
-	rankOffset float32 = 2
-	// Words lead where their best passage covers trustedCover of the query, and meaning
-	// where it covers under doubtedCover, as for a paraphrase or another language.
-	trustedCover float32 = 0.5
-	doubtedCover float32 = 0.2
-	leastShare   float32 = 0.1
-	mostShare    float32 = 0.8
+const (
+	rankOffset = 2
+	// Words get mostShare of the weight where their best passage covers trustedCover of the
+	// query, and leastShare where it covers doubtedCover, as for a paraphrase or another language.
+	doubtedCover, trustedCover = 0.2, 0.5
+	leastShare, mostShare      = 0.1, 0.8
 	// minMeaning is what a passage needs that shares no word with the query.
-	minMeaning float32 = 0.2
+	minMeaning = 0.2
 )
 
 // byMeaning finds nothing where there are no vectors, or the Embedder is down or slow.
