@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ const (
 	closeMatch = 0.15
 )
 
+// usage is how nearly every description begins. Its "user" must not match a request on users.
+var usage = regexp.MustCompile(`(?i)^use (?:this )?(?:when|if) the user (?:wants|needs|asks)(?: to)? `)
+
 // findPlans ranks the curated plans by their words, and by meaning where there are embeddings.
 func (t *turn) findPlans(ctx context.Context) []scored[*history.Plan] {
 	if t.req.Continues != "" {
@@ -27,14 +31,12 @@ func (t *turn) findPlans(ctx context.Context) []scored[*history.Plan] {
 	request := task.Unquoted(t.asked)
 	texts := t.planTexts()
 	meaning, _ := t.agent.index.Rank(ctx, request, texts)
+	scores := support.RankOrder(request, texts)
 	var plans []scored[*history.Plan]
 	for i, text := range texts {
-		p := &t.catalog.Plans[i]
-		score := support.Match(request, text)
-		if t.kind != task.Question {
-			// An order is full of values that no description has, so it counts more that it names the plan.
-			named := support.Match(p.Name, request)
-			score = 0.7*max(score, named) + 0.3*min(score, named)
+		p, score := &t.catalog.Plans[i], scores[i]
+		if t.kind == task.Question {
+			score = support.Match(request, text)
 		}
 		if len(meaning) > 0 {
 			score = max(score, 0.6*score+0.7*meaning[i])
@@ -58,7 +60,7 @@ func (t *turn) planCard(p *catalog.ActionPlan) *history.Plan {
 func (t *turn) planTexts() []string {
 	texts := make([]string, len(t.catalog.Plans))
 	for i, p := range t.catalog.Plans {
-		texts[i] = p.Name + ". " + p.Description
+		texts[i] = p.Name + ". " + usage.ReplaceAllString(p.Description, "")
 	}
 	return texts
 }

@@ -11,17 +11,13 @@ import (
 	"lotse/agent/answer"
 	"lotse/agent/llm"
 	"lotse/agent/prompt"
-	"lotse/agent/support"
 	"lotse/agent/task"
 	"lotse/store/history"
 )
 
 // A small model does not take up emit_plan by itself, but it can pick a name from a
-// list and copy words into fields. So code puts those narrow questions to it: before
+// list. So code puts those narrow questions to it: before
 // the loop where it has no tool calls, and else only if the loop ended with no plan.
-
-// saysNoMore is the Match from which a request has no word beyond its plan's own, and so no value.
-const saysNoMore = 0.95
 
 // converse runs the loop, with that help around it.
 func (t *turn) converse(ctx context.Context) (answer.Draft, error) {
@@ -35,6 +31,9 @@ func (t *turn) converse(ctx context.Context) (answer.Draft, error) {
 		}
 	}
 	d, err := t.loop(ctx)
+	if err == nil && t.kind == task.Order && t.req.Continues == "" && len(d.Citations) == 0 && t.record.Evidence.Observations == 0 && task.ClaimsDone(d.Text) {
+		d = answer.Draft{Answer: history.Answer{Plan: d.Plan}, Withheld: append(d.Withheld, d.Text)} // a turn does nothing: only a run does
+	}
 	if err != nil || t.plan != nil || d.Plan == nil && (!t.prompt.Native || t.settles(d)) {
 		return d, err
 	}
@@ -68,7 +67,7 @@ func (t *turn) assist(ctx context.Context, marked *history.Plan) {
 	switch {
 	case marked != nil:
 		t.fill(ctx, marked)
-	case t.kind == task.Question:
+	case t.kind == task.Question || t.kind == task.Statement && !sure:
 	case sure || t.kind == task.Order && len(t.lookup.plans) > 0:
 		if chosen := t.choosePlan(ctx, sure); chosen != nil {
 			t.fill(ctx, chosen)
@@ -105,22 +104,10 @@ func (t *turn) choosePlan(ctx context.Context, sure bool) *history.Plan {
 // fill adopts a plan with the values that the request gives, or failing that with none.
 func (t *turn) fill(ctx context.Context, card *history.Plan) {
 	p := t.catalog.Plan(card.ID)
-	var given []task.Step
-	if labels := inputLabels(card.Inputs); len(labels) > 0 && support.Match(t.asked, p.Name+". "+p.Description) < saysNoMore {
-		chosen, _ := t.choose(ctx, prompt.Choice{Part: prompt.ChooseValues, Task: p.Name, Fields: labels, Draft: task.WantsDraft(t.asked)})
-		given = t.valuesOf(chosen, labels)
-	}
+	given := t.takeValues(ctx, p.Name+". "+p.Description, card.Inputs)
 	if err := t.adopt(p, given); err != nil {
 		t.agent.log.Warn("a plan could not be assembled", "domain", t.req.Domain, "plan", p.ID, "cause", err)
 	}
-}
-
-func (t *turn) valuesOf(chosen prompt.Chosen, labels []string) []task.Step {
-	var steps []task.Step
-	for _, label := range labels {
-		steps = append(steps, task.Step{Verb: task.Set, Target: label, Value: task.Trim(chosen.Values[label], t.asked)})
-	}
-	return distinctValues(t.asked, steps)
 }
 
 // choose makes one constrained call in place of the question. It shares the turn's prefix.

@@ -35,15 +35,8 @@ func (t *turn) wantsSteps() bool {
 // chooseSteps proposes one chunk with nothing authored: the fields that the request
 // has values for, and then one click.
 func (t *turn) chooseSteps(ctx context.Context) {
-	fields := t.openFields(ctx)
-	var steps []task.Step
-	if len(fields) > 0 {
-		chosen, _ := t.choose(ctx, prompt.Choice{Part: prompt.ChooseValues, Fields: fields, Draft: task.WantsDraft(t.asked)})
-		steps = slices.DeleteFunc(t.valuesOf(chosen, fields), func(s task.Step) bool {
-			value, _ := t.ground(s.Target, s.Value)
-			return value == "" || t.entered(value)
-		})
-	}
+	about := strings.Join(t.playedTexts(), ". ")
+	steps := slices.DeleteFunc(t.takeValues(ctx, about, t.openFields(ctx)), func(s task.Step) bool { return t.entered(s.Value) })
 	filled := len(steps) > 0
 	if clicks := t.clickable(ctx, filled); len(clicks) > 0 {
 		pick := clicks[0].item.Label
@@ -68,8 +61,8 @@ func (t *turn) chooseSteps(ctx context.Context) {
 }
 
 // openFields are those that the request names. Once the task has led to a form, they are all of its fields.
-func (t *turn) openFields(ctx context.Context) []string {
-	if !t.hasValues() {
+func (t *turn) openFields(ctx context.Context) []history.PlanInput {
+	if t.covers(nil) {
 		return nil
 	}
 	reading, _ := t.readPage(ctx, page.ReadFormState, nil) // without it the task can still go on by a click
@@ -80,17 +73,17 @@ func (t *turn) openFields(ctx context.Context) []string {
 		case !slices.Contains(fieldRoles, e.Role):
 		case support.Match(e.Label, request) >= offerScore && (e.Role != "searchbox" || support.Match("search", request) > 0):
 			named = append(named, e.Label)
-		case e.Role == "textbox" && t.progress.Chunks > 0 && support.Match("search filter", e.Label) == 0:
+		case e.Role == "textbox" && t.progress.Chunks > 0 && len(named) == 0 && support.Match("search filter", e.Label) == 0:
 			others = append(others, e.Label)
 		}
 	}
 	// A field that the request does not name can only be the form's first, such as its name or title.
-	fields := append(named, others[:min(len(others), 1)]...)
-	return fields[:min(len(fields), maxFields)]
+	var inputs []history.PlanInput
+	for _, label := range slices.Concat(others[:min(len(others), 1)], named[:min(len(named), maxFields)]) {
+		inputs = append(inputs, history.PlanInput{Label: label, Required: true})
+	}
+	return inputs
 }
-
-// hasValues is false once all that the request says has been clicked or entered.
-func (t *turn) hasValues() bool { return !t.covers(nil) }
 
 // clickable ranks what the request names. After a form is filled, its buttons count as well.
 func (t *turn) clickable(ctx context.Context, filled bool) []scored[page.Element] {

@@ -77,7 +77,7 @@ func (t *turn) offer() {
 	var shelved []int
 	// A small model mixes whatever else it is shown into a place's description. Its tools still reach the rest.
 	best, located := certain(t.lookup.places)
-	located = located && best.Sought && t.kind == task.Question
+	located = located && best.Sought && t.kind != task.Order && t.kind != task.HowTo
 	for i, p := range t.lookup.passages {
 		if located && p.score < locatedScore || i == maxPassages || p.score < nearBest*t.lookup.passages[0].score {
 			break

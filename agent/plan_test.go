@@ -36,20 +36,20 @@ func TestACuratedPlanIsAdoptedWithTheUsersValuesOnly(t *testing.T) {
 		model   ollamatest.Model
 		replies []ollamatest.Reply
 	}{
-		"by emit_plan":        {native(), []ollamatest.Reply{emits(map[string]any{"guide": "p1", "values": "Kind = Child\nGuardian = John Doe"}), says("Here it is.")}},
-		"with values as JSON": {native(), []ollamatest.Reply{emits(map[string]any{"guide": "Register a reader", "values": map[string]any{"Kind": "Child", "Guardian": "John Doe"}}), says("Here it is.")}},
-		"by a marker":         {native(), []ollamatest.Reply{says("[p1]"), says(`{"values":{"Kind":"Child","Guardian":"John Doe"}}`)}},
-		"after mere prose":    {native(), []ollamatest.Reply{says("Just click around."), says(`{"values":{"Kind":"Child","Guardian":"John Doe"}}`)}},
-		"with no tool calls":  {constrained(), []ollamatest.Reply{says(`{"values":{"Kind":"Child","Guardian":"John Doe"}}`)}},
+		"by emit_plan":        {native(), []ollamatest.Reply{emits(map[string]any{"guide": "p1", "values": "Kind = child\nGuardian = John Doe"}), says("Here it is.")}},
+		"with values as JSON": {native(), []ollamatest.Reply{emits(map[string]any{"guide": "Register a reader", "values": map[string]any{"Kind": "child", "Guardian": "John Doe"}}), says("Here it is.")}},
+		"by a marker":         {native(), []ollamatest.Reply{says("[p1]"), says(`{"values":{"child":"Kind","John Doe":"Guardian"}}`)}},
+		"after mere prose":    {native(), []ollamatest.Reply{says("Just click around."), says(`{"values":{"child":"Kind","John Doe":"Guardian"}}`)}},
+		"with no tool calls":  {constrained(), []ollamatest.Reply{says(`{"values":{"child":"Kind","John Doe":"Guardian"}}`)}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, c.model)
 			turn := f.ask(request, c.replies...)
-			hasValues(t, turn, map[string]string{"Kind": "Child"})
+			hasValues(t, turn, map[string]string{"Kind": "child"})
 			hasMode(t, turn, history.ModeVerified)
 			lacks(t, f.shown(), "John Doe", "click around\"}}")
-			if !turn.Answer.Plan.Filled || len(turn.Calls) != len(c.replies) || len(turn.Dropped) != 1 {
-				t.Errorf("%+v after %d calls, dropped %v", turn.Answer.Plan, len(turn.Calls), turn.Dropped)
+			if !turn.Answer.Plan.Filled || len(turn.Calls) != len(c.replies) {
+				t.Errorf("%+v after %d calls", turn.Answer.Plan, len(turn.Calls))
 			}
 		})
 	}
@@ -139,4 +139,15 @@ func TestWithNothingAuthoredAModelWithoutToolsIsLedToAStep(t *testing.T) {
 	if turn = f.ask("Export the budget", says(`{"answer":"NO_ANSWER"}`)); turn.Answer.Plan != nil || turn.Answer.Mode != history.ModeUnknown {
 		t.Errorf("%+v", turn.Answer)
 	}
+}
+
+func TestPlainValuesNeedNoModel(t *testing.T) {
+	f := newFixture(t, constrained())
+	hasValues(t, f.ask(`Register a reader of the kind Child, guardian "Ada Sample"`), map[string]string{"Kind": "Child", "Guardian": "Ada Sample"})
+}
+
+func TestATurnNeverClaimsToHaveActed(t *testing.T) {
+	f := newFixture(t, constrained())
+	turn := f.ask("Log me out", says(`{"answer":"You have successfully logged out."}`))
+	hasMode(t, turn, history.ModeUnknown)
 }

@@ -63,23 +63,6 @@ func (t *turn) groundInputs(inputs []history.PlanInput, given []task.Step) (valu
 	return values, drafts, nil
 }
 
-// distinctValues leaves a value that was put into several fields in one: the field
-// that the request names, or else the first.
-func distinctValues(request string, steps []task.Step) []task.Step {
-	var kept []task.Step
-	for _, s := range steps {
-		at := slices.IndexFunc(kept, func(k task.Step) bool { return !task.IsYesOrNo(s.Value) && task.Same(k.Value, s.Value) })
-		switch {
-		case strings.TrimSpace(s.Value) == "":
-		case at < 0:
-			kept = append(kept, s)
-		case support.Match(s.Target, request) > support.Match(kept[at].Target, request):
-			kept[at] = s
-		}
-	}
-	return kept
-}
-
 func pointers[T any](list []T) []*T {
 	all := make([]*T, len(list))
 	for i := range list {

@@ -10,19 +10,20 @@ import (
 const (
 	ChoosePlan   = "choose_plan"
 	ChooseValues = "choose_values"
+	ChooseFields = "choose_fields"
 	ChooseClick  = "choose_click"
 )
 
 // choiceTokens bounds the reply to a Choice that drafts no text.
 const choiceTokens = 256
 
-// Choice is a narrow question on a task: one of Options, or a value for each of Fields.
+// Choice is a narrow question on a task: one of Options, or a value for each of
+// Fields, which is one of Options if there are any.
 type Choice struct {
 	Part    string
 	Request string
-	// Task is the name of the plan that the values are for, and Own the user's notes on it.
-	Task string
-	Own  []string
+	// Own are the user's notes that match the request.
+	Own []string
 	// Done are the steps so far.
 	Done    []string
 	Options []Target
@@ -51,13 +52,6 @@ func (p *Prompt) Choose(c Choice) llm.Request {
 }
 
 func (c Choice) schema() string {
-	if len(c.Fields) > 0 {
-		properties := make([]string, len(c.Fields))
-		for i, field := range c.Fields {
-			properties[i] = encode(field) + `:{"type":"string"}`
-		}
-		return object([]string{`"values":` + object(properties, c.Fields)}, []string{"values"})
-	}
 	var names []string
 	for _, o := range c.Options {
 		names = append(names, o.Label)
@@ -65,5 +59,16 @@ func (c Choice) schema() string {
 	if c.None {
 		names = append(names, "none")
 	}
-	return object([]string{`"pick":{"enum":` + encode(names) + `}`}, []string{"pick"})
+	shape := `{"type":"string"}`
+	if len(names) > 0 {
+		shape = `{"enum":` + encode(names) + `}`
+	}
+	if len(c.Fields) == 0 {
+		return object([]string{`"pick":` + shape}, []string{"pick"})
+	}
+	properties := make([]string, len(c.Fields))
+	for i, field := range c.Fields {
+		properties[i] = encode(field) + ":" + shape
+	}
+	return object([]string{`"values":` + object(properties, c.Fields)}, []string{"values"})
 }

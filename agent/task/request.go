@@ -19,11 +19,13 @@ const (
 	HowTo
 	// Order asks to have something done.
 	Order
+	// Statement is neither asked nor, as far as we can tell, ordered. It may be a wish, or keywords.
+	Statement
 )
 
 const (
-	englishVerbs = `add|archive|approve|assign|attach|block|book|bring|browse|cancel|change|check|choose|clear|click|close|comment|copy|create|deactivate|decline|delete|disable|` +
-		`download|draft|edit|enable|enter|export|file|fill|filter|flag|follow|get me|give|go|grant|import|invite|label|log|look up|make|mark|move|navigate|open|pin|post|press|print|put|` +
+	englishVerbs = `add|archive|approve|ask|assign|attach|block|book|bring|browse|cancel|change|check|choose|clear|click|close|comment|copy|create|deactivate|decline|delete|disable|` +
+		`download|draft|edit|enable|enter|export|file|fill|filter|flag|follow|forward|get me|give|go|grant|import|invite|label|log|look up|make|mark|move|navigate|open|pin|post|press|print|put|` +
 		`raise|record|refuse|register|reject|remove|rename|reopen|reply|report|request|reset|restore|save|schedule|search|select|send|set|share|sign (?:in|out|up|me)|sort|star|start|` +
 		`submit|switch|tag|take|tick|turn|type|un(?:archive|assign|block|check|follow|lock|pin|star|subscribe|tick|watch)|update|upload|watch`
 	germanVerbs = `(?:änder|aktivier|archivier|bearbeit|beantrag|benenn|buch|deaktivier|druck|entfern|erfass|erstell|exportier|filter|füg|füll|geh|genehmig|klick|kommentier|` +
@@ -40,11 +42,15 @@ var (
 	wish       = regexp.MustCompile(`(?i)^(?:ich (?:möchte|will|muss)|kannst du|können sie)\s.*` + germanInfinitives + `|^[^?]*` + germanInfinitives + `[\s.!]*$`)
 	howTo      = regexp.MustCompile(`(?i)\bhow (?:do|can|should|would) (?:i|we|you)\b|\bhow to\b|(?:^|[.!,] )(?:i|we) (?:want|need|would like|have) to\b|\bi'd like to\b|\b(?:help|walk|guide) me\b` +
 		`|\bwie (?:kann|muss|soll) (?:ich|man)\b|\bwie \pL+e ich\b|(?:^|[.!,] )ich (?:möchte|will|muss)\b|(?:^|[\s¿])c[oó]mo\s|(?:^|[.!,] )(?:quiero|necesito|ayúd[ae]me)\b`)
+	interrogative = regexp.MustCompile(`(?i)^¿|(?:^|\s)(?:what|what's|which|who|whom|whose|when|where|why|how|was|welche[rsmn]?|wer|wann|wo|warum|wie|qué|cuál|quién|cuándo|dónde|cuánt[oa]s?)\s|` +
+		`^(?:is|are|do|does|did|can|may|must|should|will|ist|sind|darf|kann|muss|gibt)\s`)
 	sentenceEnd = regexp.MustCompile(`[.!;]\s+|,\s+(?:so\s+)?`)
 	quotation   = regexp.MustCompile(`"([^"]+)"|[“„«]([^”“»]+)[”“»]|(?:^|\s)['‘]([^'’]+)['’](?:$|[\s.,;!?])`)
 	draft       = regexp.MustCompile(`(?i)\b(?:draft|write|compose|word|formulate|suggest|think of|come up with|entw[ie]rf|formulier|schreib|verfass|redact|escrib)`)
 	testData    = regexp.MustCompile(`(?i)\b(?:test|sample|dummy|example) (?:data|values)\b|\b(?:test|beispiel)(?:daten|werte)|\bdatos de (?:prueba|ejemplo)\b`)
-	deictic     = regexp.MustCompile(`(?i)\b(?:same|shown|above|first|last|from (?:this|that|the (?:page|list|table))|selben?|gleichen?|ersten?|letzten?|mism[oa]|primer[oa]?|últim[oa])\b`)
+	self        = regexp.MustCompile(`(?i)\b(?:my|for me|myself|mein\pL*|für mich|mis?|para mí)\b`)
+	claimsDone  = regexp.MustCompile(`(?i)\bsuccessfully\b|\bI(?: have|'ve)? (?:now |just )?\pL+ed\b|\b(?:has|have) (?:now )?been \pL+ed\b|\berfolgreich\b|\bich habe\b.*\bge\pL+t\b|\bcon éxito\b|\bhe \pL+[ai]do\b`)
+	deictic     = regexp.MustCompile(`(?i)\b(?:same|shown|above|(?:first|last) (?:one|row|entry)|from (?:this|that|the (?:page|list|table))|selben?|gleichen?|mism[oa])\b`)
 )
 
 // KindOf tells an order from a question. An order may follow a sentence that gives its reason.
@@ -64,7 +70,10 @@ func KindOf(message string) Kind {
 	if howTo.MatchString(bare) {
 		return HowTo
 	}
-	return Question
+	if asks || bare == "" || interrogative.MatchString(bare) {
+		return Question
+	}
+	return Statement
 }
 
 // Unquoted leaves out what stands in quotation marks, which is a value and says nothing of the task.
@@ -87,3 +96,9 @@ func WantsTestData(request string) bool { return testData.MatchString(Unquoted(r
 
 // PointsAtPage reports whether the user leaves a value to the page: "the same address".
 func PointsAtPage(request string) bool { return deictic.MatchString(Unquoted(request)) }
+
+// SpeaksOfSelf reports whether a value may stand in the user's own notes: "my address".
+func SpeaksOfSelf(request string) bool { return self.MatchString(Unquoted(request)) }
+
+// ClaimsDone reports whether an answer says that something was carried out.
+func ClaimsDone(answer string) bool { return claimsDone.MatchString(answer) }

@@ -17,9 +17,10 @@ func TestKindOf(t *testing.T) {
 			"The printer is broken, report it", "Erstelle einen Antrag", "Bitte legen Sie einen Antrag an", "Neuen Benutzer anlegen", "Ich möchte einen Antrag erfassen",
 			"Crea una solicitud", "¿Puedes exportar la lista?",
 		},
-		HowTo: {"How do I export the list?", "Wie kann ich einen Antrag erfassen?", "¿Cómo exporto la lista?"},
+		HowTo:     {"How do I export the list?", "Wie kann ich einen Antrag erfassen?", "¿Cómo exporto la lista?"},
+		Statement: {"price of a building permit", "I need a new repository"},
 		Question: {
-			"What does a sign permit cost?", "price of a building permit", "Sign permit fee?", "Report deadline?", "Can I close an issue myself?",
+			"What does a sign permit cost?", "Sign permit fee?", "Report deadline?", "Can I close an issue myself?",
 			"Where is the export?", "Until when is it valid", "Was kostet ein Antrag?", "¿Cuánto cuesta?", "",
 		},
 	} {
@@ -56,6 +57,12 @@ func TestAnyStretchOfARequestStands(t *testing.T) {
 		if request := strings.Join(parts, " "); !Stands(value, request) || Stands(value+" stranger", request) {
 			t.Fatalf("%q in %q", value, request)
 		}
+		odd := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"called ", `"`, "'", ": ", " ", ", ", "ä1", "room", "“", "”", "."})).Draw(t, "odd"), "")
+		for _, s := range Spans(odd, "room") {
+			if !strings.Contains(odd, s.Text) {
+				t.Fatalf("%q is not in %q", s.Text, odd)
+			}
+		}
 	})
 }
 
@@ -79,5 +86,23 @@ func TestReadValues(t *testing.T) {
 	got := ReadValues("Title: Slow\nText = First line.\nNote: it goes on.\nOther = 3", []string{"Title", "Text"})
 	if want := []Step{{Set, "Title", "Slow"}, {Set, "Text", "First line.\nNote: it goes on."}, {Set, "Other", "3"}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("%q", got)
+	}
+}
+
+func TestSpans(t *testing.T) {
+	const about = "Book a room. Reserve a meeting room. Room; Day; Host; Subject"
+	for request, want := range map[string][]string{
+		"Book a room": nil,
+		`Book room "Blue 2" for Ada Sample, on 01.02.2027.`:                {"Blue 2", "Ada Sample", "01.02.2027"},
+		"Reserve a room with the subject Plans for the year, host a@b.org": {"Plans for the year", "a@b.org"},
+		"Book a meeting called 'Kick-off' please":                          {"Kick-off"},
+	} {
+		var got []string
+		for _, s := range Spans(request, about) {
+			got = append(got, s.Text)
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: %q", request, got)
+		}
 	}
 }

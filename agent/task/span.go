@@ -1,0 +1,89 @@
+package task
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"lotse/agent/support"
+)
+
+// maxSpans bounds the values taken from one request.
+const maxSpans = 12
+
+// Span is a stretch of a request that may be a value.
+type Span struct {
+	Text string
+	// Lead are the words between the span before and this one, which may name its field.
+	Lead string
+	// Marked is true where the user set it apart, by quotation marks or by "called".
+	Marked bool
+}
+
+var (
+	cue = regexp.MustCompile(`(?i)\b(?:called|named|titled|saying|reading|with (?:the )?(?:title|name|text|subject|description)|namens|mit de[mr] (?:Titel|Namen|Text|Betreff|Beschreibung)|` +
+		`llamad[oa]|titulad[oa]|con el (?:título|nombre|texto))\b:?\s+|:\s+`)
+	cueEnd = regexp.MustCompile(`(?i)[,;]\s|\s(?:with the|and (?:the|then|label|assign|set)|due|mit de[mr]|con el)\s|[.!?]?\s*$`)
+	field  = regexp.MustCompile(`\S+`)
+)
+
+// Spans cuts the likely values out of a request. about is what the task itself is
+// called, with its fields' labels: those words are no values.
+func Spans(request, about string) []Span {
+	unmatched := support.Unmatched(request, about+" new use create add make open set change enter go")
+	var spans []Span
+	from := 0 // where the last span ended
+	add := func(start, end int, marked bool) {
+		if text := strings.TrimSpace(request[start:end]); text != "" {
+			spans, from = append(spans, Span{Text: text, Lead: request[from:start], Marked: marked}), end
+		}
+	}
+	for at := 0; at < len(request); {
+		start, end, next := nextMarked(request, at)
+		run := [2]int{}
+		for _, w := range field.FindAllStringIndex(request[at:start[0]], -1) {
+			first := at + w[0]
+			last := first + len(strings.TrimRight(request[first:at+w[1]], ",;.!?:"))
+			isValue := first > 0 && (looksLikeValue(request[first:last]) || slices.ContainsFunc(unmatched, func(s support.Span) bool { return first <= s.Start && s.End <= last }))
+			if isValue && run[1] > 0 && run[1]+1 == first {
+				run[1] = last
+				continue
+			}
+			if add(run[0], run[1], false); isValue {
+				run = [2]int{first, last}
+			} else {
+				run = [2]int{}
+			}
+		}
+		add(run[0], run[1], false)
+		add(start[1], end, true)
+		at = next
+	}
+	return spans[:min(len(spans), maxSpans)]
+}
+
+// nextMarked finds the next value in quotation marks or after a cue. start is where
+// the mark begins and where the value does. With none, all are the request's end.
+func nextMarked(request string, at int) (start [2]int, end, next int) {
+	rest := request[at:]
+	quoted, cued := quotation.FindStringSubmatchIndex(rest), cue.FindStringIndex(rest)
+	if cued != nil && (quoted == nil || cued[1] < quoted[0]) {
+		end = at + cued[1] + cueEnd.FindStringIndex(rest[cued[1]:])[0]
+		return [2]int{at + cued[0], at + cued[1]}, end, end
+	}
+	if quoted == nil {
+		return [2]int{len(request), len(request)}, len(request), len(request)
+	}
+	mark := quoted[0]
+	if cued != nil {
+		mark = min(mark, cued[0])
+	}
+	group := slices.IndexFunc(quoted[2:], func(i int) bool { return i >= 0 }) + 2
+	return [2]int{at + mark, at + quoted[group]}, at + quoted[group+1], at + quoted[1]
+}
+
+// looksLikeValue is true of an address, a path, or anything with a digit.
+func looksLikeValue(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune("@/_", r) })
+}
