@@ -31,6 +31,9 @@ func (t *turn) converse(ctx context.Context) (answer.Draft, error) {
 		}
 	}
 	d, err := t.loop(ctx)
+	if prompt.IsOurs(d.Text) {
+		d = answer.Draft{}
+	}
 	if err == nil && t.kind == task.Order && t.req.Continues == "" && len(d.Citations) == 0 && t.record.Evidence.Observations == 0 && task.ClaimsDone(d.Text) {
 		d = answer.Draft{Answer: history.Answer{Plan: d.Plan}, Withheld: append(d.Withheld, d.Text)} // a turn does nothing: only a run does
 	}

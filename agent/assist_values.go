@@ -12,7 +12,22 @@ import (
 	"lotse/store/history"
 )
 
-var dateForm = regexp.MustCompile(`^\d{1,4}[./-]\d{1,2}[./-]\d{2,4}$`)
+// A valueForm is a kind of value that shows in how it is written, with the words for its fields.
+type valueForm struct {
+	pattern *regexp.Regexp
+	fields  string
+	// exclusive is true where such a field takes nothing else.
+	exclusive bool
+}
+
+var valueForms = []valueForm{
+	{regexp.MustCompile(`^\S+@\S+$`), "email", true},
+	{regexp.MustCompile(`^\d{1,4}[./-]\d{1,2}[./-]\d{2,4}$`), "date", false},
+	{regexp.MustCompile(`^\d{1,4}\pL? \p{Lu}\pL+ \p{Lu}|^\p{Lu}.*(?:[sS]tra(?:ß|ss)e|[wW]eg|[pP]latz) \d`), "address", false},
+	{regexp.MustCompile(`\d`), "number amount cost", true},
+}
+
+func (f valueForm) names(label string) bool { return support.Match(f.fields, label) > 0 }
 
 // takeValues gives the inputs their values from the request. Asked to copy them, a
 // small model invents some and misses others, so code cuts them out, places those
@@ -39,13 +54,27 @@ func (t *turn) takeValues(ctx context.Context, about string, inputs []history.Pl
 			rest = append(rest, span)
 		}
 	}
-	// What is set apart and has no field named is the main thing: the title, the name, the comment.
-	main := slices.IndexFunc(inputs, func(i history.PlanInput) bool { return i.Required && i.Value == "" && slices.Contains(open, i.Label) })
-	if len(rest) == 1 && main >= 0 && (rest[0].Marked || len(open) == 1) {
-		place(inputs[main].Label, rest[0].Text)
+	// A wrong guess in an optional field would go unnoticed, where a required one is asked for anyway.
+	var needed []string
+	for _, input := range inputs {
+		if input.Required && input.Value == "" && input.When == nil && slices.Contains(open, input.Label) &&
+			slices.ContainsFunc(rest, func(s task.Span) bool { return canHold(input.Label, s.Text) }) {
+			needed = append(needed, input.Label)
+		}
+	}
+	if len(open) == 1 && len(steps) == 0 {
+		needed = slices.Clone(open)
+	}
+	if len(rest) == 0 || len(needed) == 0 {
 		return steps
 	}
-	if len(rest) == 0 || len(open) == 0 {
+	// What is set apart and has no field named is the main thing: the title, the name, the comment.
+	marked := slices.DeleteFunc(slices.Clone(rest), func(s task.Span) bool { return !s.Marked })
+	if len(marked) == 1 {
+		rest = marked
+	}
+	if len(rest) == 1 && (rest[0].Marked || len(needed) == 1) {
+		place(needed[0], rest[0].Text)
 		return steps
 	}
 	choice := prompt.Choice{Part: prompt.ChooseFields, None: true}
@@ -54,29 +83,38 @@ func (t *turn) takeValues(ctx context.Context, about string, inputs []history.Pl
 			choice.Fields = append(choice.Fields, span.Text)
 		}
 	}
-	for _, label := range open {
+	for _, label := range needed {
 		choice.Options = append(choice.Options, prompt.Target{Label: label})
 	}
 	chosen, _ := t.choose(ctx, choice)
 	for _, value := range choice.Fields {
-		place(chosen.Values[value], value)
+		if label := chosen.Values[value]; canHold(label, value) {
+			place(label, value)
+		}
 	}
 	return steps
+}
+
+func canHold(label, value string) bool {
+	return !slices.ContainsFunc(valueForms, func(f valueForm) bool { return f.exclusive && f.names(label) && !f.pattern.MatchString(value) })
 }
 
 // namedField is the one label that the words before a value name, or that fits its form.
 func namedField(span task.Span, labels []string) string {
 	lead := strings.Fields(span.Lead)
-	hint := strings.Join(lead[max(len(lead)-4, 0):], " ")
-	switch {
-	case strings.Contains(span.Text, "@") && !strings.Contains(span.Text, " "):
-		hint = "email"
-	case dateForm.MatchString(span.Text):
-		hint += " date"
-	}
+	lead = lead[max(len(lead)-4, 0):]
+	form := slices.IndexFunc(valueForms[:len(valueForms)-1], func(f valueForm) bool { return f.pattern.MatchString(span.Text) })
 	var fits []scored[string]
 	for _, label := range labels {
-		if score := support.Match(label, hint); score >= offerScore || hint == "email" && support.Match(hint, label) > 0 {
+		score := support.Match(label, strings.Join(lead, " "))
+		if form >= 0 && valueForms[form].names(label) {
+			score++
+		}
+		// "From" and "to" are no content words, and yet tell two fields apart.
+		if words := strings.Fields(label); len(lead) > 0 && len(words) > 0 && task.Same(words[len(words)-1], lead[len(lead)-1]) {
+			score += offerScore
+		}
+		if score >= offerScore && canHold(label, span.Text) {
 			fits = append(fits, scored[string]{label, score})
 		}
 	}

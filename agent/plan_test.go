@@ -31,16 +31,16 @@ func hasValues(t *testing.T, turn history.Turn, want map[string]string) {
 }
 
 func TestACuratedPlanIsAdoptedWithTheUsersValuesOnly(t *testing.T) {
-	const request = "Register a new reader, a child"
+	const request = "Register a new reader of the kind child"
 	for name, c := range map[string]struct {
 		model   ollamatest.Model
 		replies []ollamatest.Reply
 	}{
 		"by emit_plan":        {native(), []ollamatest.Reply{emits(map[string]any{"guide": "p1", "values": "Kind = child\nGuardian = John Doe"}), says("Here it is.")}},
 		"with values as JSON": {native(), []ollamatest.Reply{emits(map[string]any{"guide": "Register a reader", "values": map[string]any{"Kind": "child", "Guardian": "John Doe"}}), says("Here it is.")}},
-		"by a marker":         {native(), []ollamatest.Reply{says("[p1]"), says(`{"values":{"child":"Kind","John Doe":"Guardian"}}`)}},
-		"after mere prose":    {native(), []ollamatest.Reply{says("Just click around."), says(`{"values":{"child":"Kind","John Doe":"Guardian"}}`)}},
-		"with no tool calls":  {constrained(), []ollamatest.Reply{says(`{"values":{"child":"Kind","John Doe":"Guardian"}}`)}},
+		"by a marker":         {native(), []ollamatest.Reply{says("[p1]")}},
+		"after mere prose":    {native(), []ollamatest.Reply{says("Just click around.")}},
+		"with no tool calls":  {constrained(), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, c.model)
@@ -139,6 +139,12 @@ func TestWithNothingAuthoredAModelWithoutToolsIsLedToAStep(t *testing.T) {
 	if turn = f.ask("Export the budget", says(`{"answer":"NO_ANSWER"}`)); turn.Answer.Plan != nil || turn.Answer.Mode != history.ModeUnknown {
 		t.Errorf("%+v", turn.Answer)
 	}
+}
+
+func TestTheModelPicksAFieldOnlyWhereCodeCannot(t *testing.T) {
+	f := newFixture(t, constrained())
+	turn := f.ask("Register a reader, a pensioner, before lunch", says(`{"values":{"pensioner":"Kind","lunch":"none","John Doe":"Guardian"}}`))
+	hasValues(t, turn, map[string]string{"Kind": "pensioner"})
 }
 
 func TestPlainValuesNeedNoModel(t *testing.T) {

@@ -137,6 +137,11 @@ func (p *Prompt) packet(name, part string) []llm.Message {
 	}
 }
 
+// IsOurs reports whether text only repeats what the prompt has the model say after a packet.
+func IsOurs(text string) bool {
+	return text == render("got_general", nil) || text == render("got_context", nil)
+}
+
 // says is an earlier reply, in the form that the next one is to have.
 func (p *Prompt) says(text string) llm.Message {
 	if !p.Native {
