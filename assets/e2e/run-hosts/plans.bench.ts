@@ -1,7 +1,7 @@
 // Plays the example plans on real Gitea and Django admin, and checks the result in their own data.
 // REPEAT sets the repetitions, 20 by default.
 import { randomUUID } from "node:crypto";
-import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Page } from "@playwright/test";
 import type { Pace } from "../../widget/protocol.gen.ts";
 import { Ollama } from "../harness/ollama.ts";
 import { Server } from "../harness/server.ts";
@@ -13,7 +13,10 @@ const repeat = Number(process.env.REPEAT ?? 20);
 
 interface Ground {
   ollama: Ollama;
-  context: BrowserContext;
+  /** One tab serves all runs, as it would a user. */
+  run: Driver;
+  /** Called at each report of a run and each write of the application. */
+  moment?(): void;
   host(kind: Host["kind"]): Promise<Host>;
 }
 
@@ -26,6 +29,7 @@ const test = base.extend<object, { ground: Ground }>({
       const context = await browser.newContext({ locale: "en-US", viewport: { width: 1280, height: 800 } });
       context.setDefaultTimeout(45_000);
       context.on("dialog", (dialog) => dialog.accept().catch(() => {}));
+      const page = await context.newPage();
       const hosts = new Map<string, Host>();
       async function host(kind: Host["kind"]) {
         const known = hosts.get(kind);
@@ -33,14 +37,17 @@ const test = base.extend<object, { ground: Ground }>({
         const started = new Host(kind);
         hosts.set(kind, started);
         await started.start(server);
-        const page = await context.newPage();
         await started.signIn(page);
-        await page.close();
         return started;
       }
+      const ground: Ground = { ollama, run: new Driver(page), host };
+      page.on("websocket", (socket) =>
+        socket.on("framesent", ({ payload }) => payload.includes('"report"') && ground.moment?.()),
+      );
+      page.on("request", (request) => request.method() === "POST" && ground.moment?.());
       try {
         await server.start();
-        await use({ ollama, context, host });
+        await use(ground);
       } finally {
         for (const started of hosts.values()) started.stop();
         await server.remove();
@@ -71,17 +78,15 @@ async function nextAsk(page: Page) {
 }
 
 /** Plays a job as a willing user. `reloadAt` counts the run's reports and the application's writes, from 1. */
-async function play({ context }: Ground, host: Host, task: Task, job: Job, pace: Pace, reloadAt = 0) {
-  const page = await context.newPage();
-  const run = new Driver(page);
+async function play(ground: Ground, host: Host, task: Task, job: Job, pace: Pace, reloadAt = 0) {
+  const { run } = ground;
+  const { page } = run;
   let moments = 0;
   let doubts = 0;
   let reloading: Promise<unknown> | undefined;
-  const moment = () => {
+  ground.moment = () => {
     if (++moments === reloadAt) reloading = page.reload().catch(() => {});
   };
-  page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => payload.includes('"report"') && moment()));
-  page.on("request", (request) => request.method() === "POST" && moment());
 
   async function answer(): Promise<boolean> {
     const ask = await nextAsk(page);
@@ -120,7 +125,8 @@ async function play({ context }: Ground, host: Host, task: Task, job: Job, pace:
     await page.screenshot({ path: test.info().outputPath("failure.png") });
     throw new Error(`${error}\n${JSON.stringify(run.record?.outcomes)}`);
   } finally {
-    await page.close();
+    ground.moment = run.record = undefined;
+    await page.evaluate(() => sessionStorage.clear());
   }
 }
 
