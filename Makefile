@@ -71,8 +71,9 @@ bench-read: $(MODULES) $(SETUP) ## The readers beside page-agent, and the script
 bench-plans: $(MODULES) $(SETUP) ## Curated plans on Gitea and Django's admin; needs micromamba [REPEAT=20]
 	$(SETUP) chromium $(NPM) test -- --config e2e/run-hosts
 
-eval: $(SETUP) ## Answer quality on a real model [MODEL=NAME]
+eval: $(MODULES) $(SETUP) ## Answers, plans and tasks on a real model; needs micromamba [MODEL=NAME]
 	$(SETUP) ollama --model '$(or $(MODEL),smollm2-1.7b)' go test -count=1 -tags eval -timeout 2h -v ./agent/eval
+	$(SETUP) ollama --model '$(or $(MODEL),smollm2-1.7b)' $(SETUP) chromium $(NPM) test -- --config e2e/run-hosts/eval.config.ts
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,11 +16,11 @@ import (
 const (
 	maxFields = 6
 	maxClicks = 6
-	// strayScore is low enough for a label that shares one word with a long request.
-	strayScore = 0.3
 )
 
 var (
+	// directions say how to get somewhere, which no label does.
+	directions = regexp.MustCompile(`(?i)^(?:please )?(?:go|navigate|take me|bring me|switch) to\b|^(?:please )?(?:click|press|show me)\b`)
 	fieldRoles = []string{"textbox", "searchbox", "spinbutton", "combobox", "listbox", "checkbox", "switch"}
 	clickRoles = []string{"button", "link", "tab", "radio", "option", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem"}
 )
@@ -37,7 +38,7 @@ func (t *turn) wantsSteps() bool {
 func (t *turn) chooseSteps(ctx context.Context) {
 	about := strings.Join(t.playedTexts(), ". ")
 	steps := slices.DeleteFunc(t.takeValues(ctx, about, t.openFields(ctx)), func(s task.Step) bool { return t.entered(s.Value) })
-	filled := len(steps) > 0
+	filled, acted := len(steps) > 0, false
 	if clicks := t.clickable(ctx, filled); len(clicks) > 0 {
 		pick := clicks[0].item.Label
 		if len(clicks) > 1 && clicks[1].score >= clicks[0].score-closeMatch || clicks[0].score < certainScore {
@@ -48,14 +49,16 @@ func (t *turn) chooseSteps(ctx context.Context) {
 			chosen, _ := t.choose(ctx, choice)
 			pick = chosen.Pick
 		}
-		if slices.ContainsFunc(clicks, func(c scored[page.Element]) bool { return c.item.Label == pick }) {
+		if at := slices.IndexFunc(clicks, func(c scored[page.Element]) bool { return c.item.Label == pick }); at >= 0 {
+			acted = clicks[at].item.Role == "button" && !task.HasValue(t.asked) && !strings.Contains(task.Core(pick), "create")
 			steps = append(steps, task.Step{Verb: task.Click, Target: pick})
 		}
 	}
 	if len(steps) == 0 {
 		return
 	}
-	if err := t.propose(ctx, steps, !filled && !t.covers(steps)); err != nil {
+	// A link leads on, and so does a button that opens a form. Any other button is the deed itself.
+	if err := t.propose(ctx, steps, !filled && !acted && !t.covers(steps)); err != nil {
 		t.agent.log.Debug("chosen steps were rejected", "cause", err)
 	}
 }
@@ -87,26 +90,24 @@ func (t *turn) openFields(ctx context.Context) []history.PlanInput {
 
 // clickable ranks what the request names. After a form is filled, its buttons count as well.
 func (t *turn) clickable(ctx context.Context, filled bool) []scored[page.Element] {
-	request := task.Unquoted(t.asked)
-	found, _ := t.readPage(ctx, page.FindElements, map[string]any{"query": request}) // the outline's elements remain
+	request := directions.ReplaceAllString(task.Core(t.asked), "")
+	_, _ = t.readPage(ctx, page.FindElements, map[string]any{"query": request}) // it shelves what the outline left out
 	var all []scored[page.Element]
 	for _, target := range t.shelf.targets {
 		e := page.Element{Label: target.Label, Role: target.Role}
 		if !target.OnPage || target.Zone || target.Handle != "" && !slices.Contains(clickRoles, e.Role) || t.clicked(e.Label) && !filled {
 			continue
 		}
-		named, cover := support.Match(e.Label, request), support.Match(request, e.Label)
-		score := 0.6*named + 0.4*cover
-		if at := slices.IndexFunc(found.Elements, func(f page.Element) bool { return f.Label == e.Label }); at >= 0 {
-			score = max(score, (score+found.Elements[at].Score)/2)
-		}
+		label := task.Core(e.Label)
+		named, cover := support.Match(label, request), support.Match(request, label)
+		score := 2 * named * cover / max(named+cover, 0.01)
 		if filled && e.Role != "button" {
 			continue
 		}
 		if filled {
 			score = max(score, certainScore*support.Match(e.Label, "save submit create send add apply confirm update search OK"))
 		}
-		if score >= strayScore {
+		if score >= offerScore {
 			all = append(all, scored[page.Element]{e, score})
 		}
 	}
@@ -117,6 +118,7 @@ func (t *turn) clickable(ctx context.Context, filled bool) []scored[page.Element
 func (t *turn) covers(steps []task.Step) bool {
 	done := strings.Join(append(t.playedTexts(), stepTexts(steps)...), " ")
 	open := slices.ContainsFunc(task.Quotations(t.asked), func(q string) bool { return !task.Stands(q, done) })
+	open = open || task.HasValue(t.asked) && !strings.Contains(done, " = ")
 	return !open && support.Match(t.asked, done+" go open show page view") >= namedScore
 }
 

@@ -24,6 +24,7 @@ var valueForms = []valueForm{
 	{regexp.MustCompile(`^\S+@\S+$`), "email", true},
 	{regexp.MustCompile(`^\d{1,4}[./-]\d{1,2}[./-]\d{2,4}$`), "date", false},
 	{regexp.MustCompile(`^\d{1,4}\pL? \p{Lu}\pL+ \p{Lu}|^\p{Lu}.*(?:[sS]tra(?:ß|ss)e|[wW]eg|[pP]latz) \d`), "address", false},
+	{regexp.MustCompile(`^\p{Lu}\pL+(?: \p{Lu}\pL+){1,2}$`), "name", false},
 	{regexp.MustCompile(`\d`), "number amount cost", true},
 }
 

@@ -87,3 +87,23 @@ func nextMarked(request string, at int) (start [2]int, end, next int) {
 func looksLikeValue(word string) bool {
 	return strings.ContainsFunc(word, func(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune("@/_", r) })
 }
+
+var creates = regexp.MustCompile(`(?i)\b(?:(?:create|add|make|start) )?(?:(?:an?|the) )?(?:new|neue[rsn]?|nuev[oa])\b|\b(?:add|hinzufügen|anlegen|añadir)\b`)
+
+// Core is a request or a label without the values that are set apart in it, and
+// with one word for the many by which something is created.
+func Core(text string) string {
+	var kept strings.Builder
+	for at := 0; at < len(text); {
+		start, _, next := nextMarked(text, at)
+		kept.WriteString(text[at:start[0]] + " ")
+		at = next
+	}
+	return creates.ReplaceAllString(kept.String(), "create")
+}
+
+// HasValue reports whether a request sets a value apart, or has one that shows by its form.
+func HasValue(request string) bool {
+	start, _, _ := nextMarked(request, 0)
+	return start[0] < len(request) || strings.Contains(request, "@")
+}
