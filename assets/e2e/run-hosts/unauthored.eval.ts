@@ -53,6 +53,7 @@ async function follow(panel: Panel, run: Driver, request: string): Promise<strin
   await panel.ask(request, patience);
   for (;;) {
     const start = panel.last.getByRole("button", { name: "Do it for me" });
+    await start.waitFor({ timeout: 15_000 }).catch(() => {}); // the card is loaded when it is first needed
     if (!(await start.isVisible())) return [...offered, await panel.last.locator(".prose").first().innerText()];
     const [before, turns] = [run.record?.id, await panel.turns.count()];
     await start.click();
