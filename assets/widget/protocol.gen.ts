@@ -36,6 +36,15 @@ export const CodeFrame = "frame";
 /** CodeUpgrade answers a plain GET when a socket would have been accepted. */
 export const CodeUpgrade = "upgrade";
 
+/** MaxNotes is how many notes one user may keep. */
+export const MaxNotes = 200;
+
+/** MaxNote is in characters. */
+export const MaxNote = 1000;
+
+/** MaxPinned is the characters of all pinned notes together. */
+export const MaxPinned = 2000;
+
 /** GetPageOutline takes nothing. */
 export const GetPageOutline = "get_page_outline";
 
@@ -89,6 +98,10 @@ export interface ClientFrame {
   open?: string;
   /** Rate is answered by a frame with only the ID. */
   rate?: Rate;
+  /** Context reads or changes My Context. The reply is Context. */
+  context?: ContextRequest;
+  /** Run is about a plan or this tab's run. The reply is Run. */
+  run?: RunRequest;
   result?: Result;
   pong?: boolean;
 }
@@ -107,6 +120,8 @@ export interface Hello {
 export interface Ask {
   conversation?: string;
   question: string;
+  /** Continues, in place of a question, is the id of a run whose task goes on. */
+  continues?: string;
 }
 
 /** Warm names the conversation that the next question would continue. */
@@ -152,6 +167,8 @@ export interface ServerFrame {
   text?: string;
   conversations?: Conversation[];
   turns?: Turn[];
+  context?: ContextReply;
+  run?: RunReply;
   /** Model is sent whenever the state changes. */
   model?: ModelState;
   problem?: Problem;
@@ -183,6 +200,28 @@ export interface Problem {
   code: string;
   /** Message names cause and remedy, in English. */
   message: string;
+}
+
+/** ContextRequest changes the user's My Context. At most one field is set; with none it only reads. */
+export interface ContextRequest {
+  save?: NoteEdit;
+  /** Delete is a note's id. */
+  delete?: string;
+  /** Clear deletes all notes and the preferences. */
+  clear?: boolean;
+  preferences?: Preferences;
+}
+
+/** RunRequest is about a plan or a run. One field is set. */
+export interface RunRequest {
+  /** Preview names a curated plan. The reply has Plan. */
+  preview?: string;
+  /** Start ends the tab's earlier run. The reply has Run and Detect. */
+  start?: RunStart;
+  /** Report may be sent twice without harm. The reply has Run and Detect. */
+  report?: RunReport;
+  /** Locate asks which View a page is in. The reply has View. */
+  locate?: Location;
 }
 
 /** Feedback is the user's verdict on an answer. */
@@ -248,6 +287,25 @@ export interface Turn {
   feedback?: Feedback;
 }
 
+/** ContextReply is the state after a ContextRequest. */
+export interface ContextReply {
+  context: MyContext;
+  /** Locales are the languages to choose from. */
+  locales: string[];
+  /** Setup follows the preferred language. */
+  setup: Setup;
+}
+
+/** RunReply answers a RunRequest. */
+export interface RunReply {
+  plan?: Plan;
+  run?: Run;
+  /** Detect are the selectors to try for a Locate. */
+  detect?: string[];
+  /** View is an id, and empty where no View matches. */
+  view?: string;
+}
+
 /** ModelState tells the panel whether a model takes part. */
 export interface ModelState {
   ready: boolean;
@@ -261,14 +319,31 @@ export interface Setup {
   locale: string;
   greeting?: string;
   suggestions?: string[];
+  /** Name and Palette are empty where the panel keeps its own. */
+  name?: string;
+  palette?: Palette;
+  /** Notice says who may read conversations, in the operator's words. */
+  notice?: string;
+  /** Privacy and Accessibility are the addresses of the operator's statements. */
+  privacy?: string;
+  accessibility?: string;
   /** Private selects the regions that a pointer must not resolve in. */
   private?: string[];
+  /** Hints is the path of the application's hints file, which may name more such regions. */
+  hints?: string;
+  /** Anonymous users are known only until they close their browser. */
+  anonymous?: boolean;
+  /** Plans are the curated plans that this user may start. */
+  plans?: PlanEntry[];
 }
 
 /** Probe asks the page where it is. */
 export interface Probe {
   /** Selectors are the DOM rules to try. */
   selectors: string[];
+  /** Private and Hints are as in Read. */
+  private?: string[];
+  hints?: string;
 }
 
 /**
@@ -280,8 +355,47 @@ export interface Read {
   args: Record<string, unknown>;
   /** Private selects the regions that do not exist for us. */
   private?: string[];
+  /** Hints is the path of the application's hints file, which may name more such regions. */
+  hints?: string;
   /** Zones are the authored Zones of the current View. */
   zones?: Zone[];
+}
+
+/** NoteEdit replaces a note, or with no ID adds one. */
+export interface NoteEdit {
+  id?: string;
+  text: string;
+  pinned?: boolean;
+}
+
+/** Preferences are empty where the user has none. */
+export interface Preferences {
+  /** Language is one of the domain's locales. */
+  language?: string;
+  style?: Style;
+}
+
+/** RunStart names a curated plan, or the turn whose answer holds the plan. */
+export interface RunStart {
+  plan?: string;
+  conversation?: string;
+  turn?: string;
+  pace: Pace;
+  /** Values are by input id. */
+  values?: Record<string, string>;
+  test_data?: boolean;
+}
+
+/** RunReport is what has changed in a run. With only Run it reads the run. */
+export interface RunReport {
+  run: string;
+  status?: RunStatus;
+  pace?: Pace;
+  values?: Record<string, string>;
+  steps?: StepReport[];
+  misses?: Miss[];
+  /** Begin asks leave for a step that may commit. It is given once, and is on disk before the reply. */
+  begin?: number;
 }
 
 /** Element is something that an answer can point at. */
@@ -354,10 +468,107 @@ export interface Answer extends Pills {
   help?: Help;
 }
 
+/** MyContext is what one user keeps about themselves in one domain. Nobody else reads it. */
+export interface MyContext {
+  /** Notes are newest first. */
+  notes?: Note[];
+  preferences: Preferences;
+}
+
+/**
+ * Plan is a task's steps, as the user sees them and as they run. Its ids are
+ * for the runtime, and are never displayed.
+ */
+export interface Plan {
+  /** ID is a curated plan's, or made from the steps of a proposed one. */
+  id: string;
+  name: string;
+  sections: PlanSection[];
+  /** Inputs are the values that the steps enter, which the user may edit. */
+  inputs?: PlanInput[];
+  /** RunnersUp are curated plans that matched nearly as well. */
+  runners_up?: PlanName[];
+  /**
+   * Proposed marks steps that a model chose, and Filled values that it gave.
+   * Either starts only by a real click.
+   */
+  proposed?: boolean;
+  filled?: boolean;
+  /** GoesOn says that the task needs another chunk of steps after these. */
+  goes_on?: boolean;
+  /** Continues is the id of the run that played the chunk before. */
+  continues?: string;
+}
+
+/** Run is one playing of a plan, by one user in one tab. */
+export interface Run {
+  id: string;
+  domain: string;
+  tab: string;
+  /** Conversation and Turn are those of the answer that offered the plan, if one did. */
+  conversation?: string;
+  turn?: string;
+  /** Request is what the user asked for, before the first chunk. */
+  request?: string;
+  /** Plan holds the values as they now are. */
+  plan: Plan;
+  pace: Pace;
+  status: RunStatus;
+  /** Outcomes has an entry for each of the plan's steps. */
+  outcomes: Outcome[];
+  /** Misses are the targets that were not found, even if their step succeeded later. */
+  misses?: Miss[];
+  started: string;
+  updated: string;
+}
+
+/** Palette is a domain's colour and the shades of it that keep text readable. Each is #rrggbb. */
+export interface Palette {
+  /** Accent is the colour as it was written, and OnAccent is black or white. */
+  accent: string;
+  onAccent: string;
+  /** Link is for text, on the panel's backgrounds and on Tint. */
+  link: string;
+  tint: string;
+  darkLink: string;
+  darkTint: string;
+}
+
+/** PlanEntry is a row in the list of curated plans. */
+export interface PlanEntry {
+  id: string;
+  name: string;
+}
+
 /** Zone is an authored region. */
 export interface Zone {
   name: string;
   locator: string;
+}
+
+/** Style is how a user likes to be answered. */
+export type Style = "brief" | "detailed" | "plain";
+
+/** Pace is who acts in a run. */
+export type Pace = "teach" | "do";
+
+/** RunStatus is how far a run got. */
+export type RunStatus = "running" | "paused" | "done" | "stopped" | "failed";
+
+/** StepReport is the outcome of the step with that index. */
+export interface StepReport {
+  step: number;
+  outcome: Outcome;
+}
+
+/** Miss is a target that could not be found. */
+export interface Miss {
+  step: number;
+  /** Control is the id, for a registered Control. */
+  control?: string;
+  label: string;
+  /** Replacement is the likeliest element that was there instead. */
+  replacement?: Pointer;
 }
 
 /** StepState is how far a step of the trail got. */
@@ -375,13 +586,6 @@ export interface Pills {
 
 /** Mode names the best evidence behind an answer. It is not a confidence score. */
 export type Mode = "verified" | "documented" | "page" | "guess" | "unknown";
-
-/** Plan is a curated plan as the user sees it. */
-export interface Plan {
-  id: string;
-  name: string;
-  sections: PlanSection[];
-}
 
 /** Citation keeps its passage, so it still opens after the entry has changed. */
 export interface Citation {
@@ -417,10 +621,60 @@ export interface Help {
   summary: string;
 }
 
-/** Link is an address that an author wrote into Knowledge. */
-export interface Link {
+/** Note is plain text. A pinned one goes with every question; the others are searched. */
+export interface Note {
+  id: string;
+  text: string;
+  pinned?: boolean;
+  updated: string;
+}
+
+/** PlanSection is the steps on one View, or on any page if it names none. */
+export interface PlanSection {
+  /** View is the name, and ViewID the id. */
+  view: string;
+  view_id?: string;
+  steps: PlanStep[];
+}
+
+/** PlanInput is a value that a plan enters. */
+export interface PlanInput {
+  /** ID is a field's or a Control's. Its second use in a plan is ID_2. */
+  id: string;
   label: string;
-  url: string;
+  description?: string;
+  /** Value is as people write it. An optional input without one is passed over. */
+  value?: string;
+  required?: boolean;
+  /** Draft marks text that a model wrote. */
+  draft?: boolean;
+  /** Sample asks the browser to make up test data that fits the field. */
+  sample?: boolean;
+  /** Secret marks what looks like a credential. It never has a value: the user types it into the page. */
+  secret?: boolean;
+  /** When makes the input apply only while another has a value. */
+  when?: PlanCondition;
+}
+
+/** PlanName names a curated plan. */
+export interface PlanName {
+  id: string;
+  name: string;
+}
+
+/** Outcome is the record of a step. */
+export interface Outcome {
+  state: OutcomeState;
+  /** Commits counts how often the step was begun as one that may change data. */
+  commits?: number;
+  /** ByUser says that the user acted, not Lotse. */
+  by_user?: boolean;
+  /** Obstacle names what stood in the way, such as missing, covered or rejected. */
+  obstacle?: string;
+  /** Banner is what the page said after the step. It is data, never an instruction. */
+  banner?: string;
+  /** Millis is the time that Lotse spent on the step, without waiting for the user. */
+  millis?: number;
 }
 
 /**
@@ -437,14 +691,57 @@ export interface Pointer {
   via?: Pointer[];
 }
 
-/** PlanSection is the steps on one View, which it gives by name. */
-export interface PlanSection {
-  view: string;
-  steps: PlanStep[];
+/** Link is an address that an author wrote into Knowledge. */
+export interface Link {
+  label: string;
+  url: string;
 }
 
-/** PlanStep is one sentence and what it acts on. */
+/** PlanStep is one sentence and one action. */
 export interface PlanStep {
   text: string;
+  verb: PlanVerb;
   target?: Pointer;
+  provenance: Provenance;
+  /** Description is the author's, of the Control, field or Zone. */
+  description?: string;
+  /** Group is the sentence of the Form's step that this one was made from. */
+  group?: string;
+  /** Control is the id of the target, if that is a registered Control. */
+  control?: string;
+  /** Effect is read or write, where the author said which. A Form's submit is write. */
+  effect?: string;
+  /** Input is the id of the input that is entered. A prerequisite has a fixed Value instead. */
+  input?: string;
+  value?: string;
+  /** Enters marks a step that leads to its section's View, and is skipped there. */
+  enters?: boolean;
+  /**
+   * Reveals are the later steps whose targets this one brings within reach. It
+   * is skipped when they already are.
+   */
+  reveals?: number[];
+  /**
+   * Spare marks a repeat of an earlier step, there in case its effect is gone.
+   * It is shown only if it is needed.
+   */
+  spare?: boolean;
 }
+
+/**
+ * PlanCondition is a field's visibility rule. Where Input is empty or has no
+ * value, only the page can tell whether it holds.
+ */
+export interface PlanCondition {
+  input?: string;
+  equals: string;
+}
+
+/** OutcomeState is what became of a step. */
+export type OutcomeState = "pending" | "begun" | "done" | "confirmed" | "unneeded" | "skipped" | "failed";
+
+/** PlanVerb is what a step does. */
+export type PlanVerb = "click" | "hover" | "set_value" | "select" | "point" | "manual";
+
+/** Provenance is where a step's target comes from. */
+export type Provenance = "registered" | "pattern" | "page" | "guess";
