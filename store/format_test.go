@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
@@ -10,9 +11,14 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
+	bolt "go.etcd.io/bbolt"
+
+	"lotse/store/account"
+	"lotse/store/catalog"
 	"lotse/store/history"
 )
 
@@ -34,10 +40,29 @@ func formatTurn() history.Turn {
 	}
 }
 
+const formatManual = "# Manual\n\nPress the lever."
+
+func formatContext() history.MyContext {
+	return history.MyContext{Notes: []history.Note{{ID: "n", Text: "Front desk", Pinned: true}}, Preferences: history.Preferences{Style: history.StyleBrief}}
+}
+
+func formatRun() history.Run {
+	step := history.PlanStep{Text: "Save it.", Verb: history.VerbClick, Target: &history.Pointer{Label: "Save"}, Provenance: history.ProvenanceRegistered}
+	return history.Run{
+		Domain: "desk", Tab: "tab", Status: history.RunDone, Outcomes: []history.Outcome{{State: history.OutcomeDone, Commits: 1}},
+		Plan: history.Plan{ID: "save", Sections: []history.PlanSection{{Steps: []history.PlanStep{step}}}},
+	}
+}
+
 func writeFormat(t *testing.T) {
 	s := opened(t, t.TempDir(), "desk")
 	turn := saved(t, s, user("u"), formatTurn())
 	saved(t, s, user("u"), history.Turn{Conversation: turn.Conversation, Status: history.StatusRunning})
+	check(t, s.EditMyContext(user("u"), "desk", func(mine *history.MyContext) error { *mine = formatContext(); return nil }))
+	check(t, s.StartRun(user("u"), new(formatRun())))
+	manual := catalog.File{Name: "manual.md", Size: int64(len(formatManual)), Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(formatManual)))}
+	check(t, s.PutFile(account.CommandLine(), manual.Digest, strings.NewReader(formatManual)))
+	check(t, applyFiles(s, "shelf", manual))
 	check(t, s.Close())
 	f, err := os.OpenFile(formatFile(len(migrations())), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	check(t, err)
@@ -62,6 +87,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		if want.Revision = got.Revision; !reflect.DeepEqual(got, want) {
 			t.Errorf("format %d:\ngot  %+v\nwant %+v", format, got, want)
 		}
+		checkBelongings(t, s)
 		list, err := s.Conversations(u, "desk")
 		if err != nil || len(list) != 1 || list[0].Title != "Fee?" {
 			t.Fatalf("format %d: conversations %+v, %v", format, list, err)
@@ -77,5 +103,26 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		if err != nil || !reflect.DeepEqual(first, formatTurn()) {
 			t.Errorf("format %d: turn %+v, %v", format, first, err)
 		}
+	}
+}
+
+func checkBelongings(t *testing.T, s *Store) {
+	t.Helper()
+	if mine, err := s.MyContext(user("u"), "desk"); err != nil || !reflect.DeepEqual(mine, formatContext()) {
+		t.Errorf("notes: %+v, %v", mine, err)
+	}
+	var id string
+	check(t, s.view(func(tx *bolt.Tx) error {
+		id = string(bucket(tx, bucketRuns).Get(tabRunKey(user("u"), "desk", "tab")))
+		return nil
+	}))
+	run, err := s.Run(user("u"), "desk", id)
+	if run.ID, run.Started, run.Updated = "", (time.Time{}), (time.Time{}); err != nil || !reflect.DeepEqual(run, formatRun()) {
+		t.Errorf("run: %+v, %v", run, err)
+	}
+	r, err := s.OpenFile(stored(t, s, "shelf").File("manual.md"))
+	check(t, err)
+	if text, err := io.ReadAll(r); err != nil || string(text) != formatManual {
+		t.Errorf("file: %q, %v", text, err)
 	}
 }
