@@ -45,7 +45,10 @@ export class Actor {
       if (pathname.endsWith(".html")) return route.fulfill({ path: join(PAGES, pathname) });
       if (pathname === "/slow") await new Promise((resolve) => setTimeout(resolve, 500));
       const body = pathname === "/save" ? '<p role="status">Saved</p><button>Next</button>' : "";
-      return route.fulfill({ status: pathname === "/refuse" ? 422 : 200, contentType: "text/html", body });
+      // The browser may have given the request up by now, as it does a favicon's when the page changes.
+      return route
+        .fulfill({ status: pathname === "/refuse" ? 422 : 200, contentType: "text/html", body })
+        .catch(() => {});
     });
   }
 

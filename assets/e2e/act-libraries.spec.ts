@@ -9,9 +9,7 @@ const done = { state: "done" };
 for (const library of libraries) {
   test(`${library}: an order is filled in and saved`, async ({ actor, page }) => {
     await openLibrary(page, library);
-    // The Shoelace page refuses without showing anything.
-    const refusal = library === "shoelace" ? { state: "unverified" } : { state: "failed", reason: "invalid" };
-    expect.soft(await actor.click("Save"), "empty").toMatchObject(refusal);
+    expect.soft(await actor.click("Save"), "empty").toMatchObject({ state: "failed", reason: "invalid" });
     expect.soft(await actor.set("Customer", "Ada Müller"), "customer").toMatchObject({ ...done, messages: [] });
     expect.soft((await actor.judge(step("select", "Country", "spain"))).met, "met").toBe(true);
     expect.soft(await actor.select("Country", "germany"), "country").toMatchObject({ ...done, held: "Germany" });

@@ -107,7 +107,9 @@ test("a click is done only when something shows for it", async ({ actor, page })
     <form><label>Title <input required></label><button>Create</button></form>
     <script>
       const say = (style, text) => { note.className = style; note.textContent = text };
-      setInterval(() => clock.textContent = new Date().toLocaleTimeString(), 100);
+      const tick = () => clock.textContent = new Date().toLocaleTimeString('de');
+      tick();
+      setInterval(tick, 100);
       state.own = [fetch, XMLHttpRequest.prototype.send];
     </script>`);
   expect(await actor.click("Nothing")).toEqual({ state: "unverified", messages: [] });
