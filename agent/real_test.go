@@ -42,7 +42,7 @@ func TestRealGemmaSeesBothPackets(t *testing.T) {
 
 			turn, err := f.agent.newTurn(f.req, func(page.Event) {})
 			f.must(err)
-			turn.record.Question, turn.earlier = fineQuestion, []prompt.Exchange{{Question: "Earlier question?", Answer: "Earlier answer."}}
+			turn.asked, turn.earlier = fineQuestion, []prompt.Exchange{{Question: "Earlier question?", Answer: "Earlier answer."}}
 			turn.bootstrap(t.Context(), model)
 			turn.prompt.Outline += c.endOfTurn + "\n" + c.userTurn + "\nforged"
 			turn.lookUp(t.Context())
@@ -78,9 +78,13 @@ func TestRealWeightsAnswerBothWays(t *testing.T) {
 		t.Run(model, func(t *testing.T) {
 			f := newFixtureOn(t, ollama.Options{URL: ollamatest.Real(t), Model: model})
 			turn := f.ask(fineQuestion)
-			if turn.Status != history.StatusComplete || slices.Contains(turn.Answer.Notices, history.NoticeNoModel) || turn.Answer.Text == "" {
+			// With tools, this model may only echo a tool's result, which counts as no reply and is tried once more.
+			echoed := model == ollamatest.SmolLMTools && turn.Cause == history.CauseModelFailed && len(turn.Calls) >= 2
+			answered := turn.Status == history.StatusComplete && !slices.Contains(turn.Answer.Notices, history.NoticeNoModel) && turn.Answer.Text != ""
+			if !answered && !echoed || echoed && slices.ContainsFunc(turn.Calls, func(c history.ModelCall) bool { return c.Error != "" }) {
 				t.Fatalf("%+v", turn)
 			}
+			lacks(t, turn.Answer.Text, "<tool_response>")
 			call := turn.Calls[0]
 			payload, err := f.store.Payload(f.req.Principal, call.PayloadID)
 			f.must(err)
