@@ -96,7 +96,8 @@ func TestRealWeightsAnswerBothWays(t *testing.T) {
 			if _, isAnswer := prompt.AnswerSoFar(call.Content); sent.Format != nil && !isAnswer && len(call.Tools) == 0 {
 				t.Errorf("the schema did not hold: %q", call.Content)
 			}
-			if call.PromptTokens < 300 || call.FirstToken == 0 {
+			// A reply that we stop for repeating itself comes without its counts.
+			if call.OutputTokens > 0 && call.PromptTokens < 300 || call.FirstToken == 0 {
 				t.Errorf("%+v", call)
 			}
 			t.Logf("%d calls, %s: %q", len(turn.Calls), turn.Answer.Mode, turn.Answer.Text)
