@@ -31,21 +31,28 @@ func (t *turn) findPlans(ctx context.Context) []scored[*history.Plan] {
 	request := task.Unquoted(t.asked)
 	texts := t.planTexts()
 	meaning, _ := t.agent.index.Rank(ctx, request, texts)
-	scores := support.RankOrder(request, texts)
+	scores := t.matchPlans(request, texts)
 	var plans []scored[*history.Plan]
-	for i, text := range texts {
-		p, score := &t.catalog.Plans[i], scores[i]
-		if t.kind == task.Question {
-			score = support.Match(request, text)
-		}
+	for i, score := range scores {
 		if len(meaning) > 0 {
 			score = max(score, 0.6*score+0.7*meaning[i])
 		}
 		if score >= offerScore {
-			plans = append(plans, scored[*history.Plan]{t.planCard(p), score})
+			plans = append(plans, scored[*history.Plan]{t.planCard(&t.catalog.Plans[i]), score})
 		}
 	}
 	return bestFirst(plans)[:min(len(plans), maxPlans)]
+}
+
+func (t *turn) matchPlans(request string, texts []string) []float64 {
+	if t.kind != task.Question {
+		return support.RankOrder(request, texts)
+	}
+	scores := make([]float64, len(texts))
+	for i, text := range texts {
+		scores[i] = support.Match(request, text)
+	}
+	return scores
 }
 
 // planCard is a curated plan with its authored values. One that cannot be assembled has no steps.

@@ -91,13 +91,7 @@ func (t *turn) documentNames() []string {
 	return names
 }
 
-func (t *turn) entries() []*catalog.Knowledge {
-	entries := make([]*catalog.Knowledge, len(t.catalog.Knowledge))
-	for i := range entries {
-		entries[i] = &t.catalog.Knowledge[i]
-	}
-	return entries
-}
+func (t *turn) entries() []*catalog.Knowledge { return pointers(t.catalog.Knowledge) }
 
 func entryNames(k *catalog.Knowledge) (string, string) { return k.Title, k.ID }
 
@@ -112,17 +106,26 @@ func namesOf[T any](list []*T, names func(*T) (label, id string)) []string {
 
 // pick finds an entity by its label, or by its id, which a hint may have given the model.
 func pick[T any](list []*T, wanted string, names func(*T) (label, id string)) (*T, error) {
-	var near []scored[string]
+	var labels []string
 	for _, item := range list {
 		label, id := names(item)
 		if strings.EqualFold(label, wanted) || id == wanted {
 			return item, nil
 		}
+		labels = append(labels, label)
+	}
+	return nil, fault.New(fault.NotFound, "There is none of that name. The nearest: %q", nearest(wanted, labels))
+}
+
+// nearest gives the few labels that are most like the wanted one.
+func nearest(wanted string, labels []string) []string {
+	var near []scored[string]
+	for _, label := range labels {
 		near = append(near, scored[string]{label, support.Match(wanted, label)})
 	}
-	labels := []string{}
+	best := []string{}
 	for _, n := range bestFirst(near)[:min(len(near), nearestNames)] {
-		labels = append(labels, n.item)
+		best = append(best, n.item)
 	}
-	return nil, fault.New(fault.NotFound, "There is none of that name. The nearest: %q", labels)
+	return best
 }

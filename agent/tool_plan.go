@@ -10,7 +10,6 @@ import (
 	"lotse/agent/llm"
 	"lotse/agent/page"
 	"lotse/agent/plan"
-	"lotse/agent/support"
 	"lotse/agent/task"
 	"lotse/store/catalog"
 	"lotse/store/fault"
@@ -162,15 +161,11 @@ func (t *turn) findTarget(ctx context.Context, s task.Step) (answer.Target, bool
 }
 
 func (t *turn) nearestTargets(wanted string) []string {
-	var near []scored[string]
+	var labels []string
 	for _, target := range t.shelf.targets {
 		if !target.Zone {
-			near = append(near, scored[string]{target.Label, support.Match(wanted, target.Label)})
+			labels = append(labels, target.Label)
 		}
 	}
-	labels := []string{}
-	for _, n := range bestFirst(near)[:min(len(near), nearestNames)] {
-		labels = append(labels, n.item)
-	}
-	return labels
+	return nearest(wanted, labels)
 }

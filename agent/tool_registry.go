@@ -48,13 +48,7 @@ func registryTools() []tool {
 func formNames(f *catalog.Form) (string, string)       { return f.Name, f.ID }
 func controlNames(c *catalog.Control) (string, string) { return c.Label, c.ID }
 
-func (t *turn) forms() []*catalog.Form {
-	forms := make([]*catalog.Form, len(t.catalog.Forms))
-	for i := range forms {
-		forms[i] = &t.catalog.Forms[i]
-	}
-	return forms
-}
+func (t *turn) forms() []*catalog.Form { return pointers(t.catalog.Forms) }
 
 // allControls begins with the current View's, so that a label shared across Views means the one here.
 func (t *turn) allControls() []*catalog.Control {
