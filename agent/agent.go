@@ -9,6 +9,7 @@ import (
 
 	"lotse/agent/llm"
 	"lotse/agent/page"
+	"lotse/agent/skill/adapter"
 	"lotse/search"
 	"lotse/store"
 	"lotse/store/account"
@@ -31,7 +32,9 @@ type Options struct {
 	Original func(p account.Principal, domain, file string) string
 	// Slots is how many model calls may run at once.
 	Slots int
-	Log   *slog.Logger
+	// Adapters call the registered Tools. With none, no Tool is offered.
+	Adapters *adapter.Set
+	Log      *slog.Logger
 }
 
 // Agent is safe for concurrent use.
@@ -42,6 +45,8 @@ type Agent struct {
 	watch *modelWatch
 	log   *slog.Logger
 
+	adapters *adapter.Set
+	skills   skillState
 	original func(p account.Principal, domain, file string) string
 }
 
@@ -51,7 +56,7 @@ func New(o Options) *Agent {
 		o.Log = slog.New(slog.DiscardHandler)
 	}
 	return &Agent{
-		store: o.Store, index: o.Index, log: o.Log, original: o.Original,
+		store: o.Store, index: o.Index, log: o.Log, original: o.Original, adapters: o.Adapters,
 		queue: llm.NewQueue(o.Provider, o.Slots), watch: newModelWatch(o.Provider, o.Log),
 	}
 }

@@ -119,7 +119,7 @@ func (t *turn) choose(ctx context.Context, choice prompt.Choice) (chosen prompt.
 	done := t.step(emitPlan, "")
 	began := time.Now()
 	var firstToken time.Duration
-	got, err := t.agent.queue.Chat(ctx, t.prompt.Choose(choice), t.waiting(), func(llm.Chunk) {
+	got, err := t.chat(ctx, t.prompt.Choose(choice), func(llm.Chunk) {
 		firstToken = cmp.Or(firstToken, time.Since(began))
 	})
 	t.recordCall(got, err, firstToken, time.Since(began))

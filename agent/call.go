@@ -41,7 +41,7 @@ func (t *turn) call(ctx context.Context, req llm.Request) (reply, error) {
 	done := t.step("think", "")
 	began := time.Now()
 	var firstToken time.Duration
-	got, err := t.agent.queue.Chat(ctx, req, t.waiting(), func(chunk llm.Chunk) {
+	got, err := t.chat(ctx, req, func(chunk llm.Chunk) {
 		if firstToken == 0 {
 			firstToken = time.Since(began)
 		}

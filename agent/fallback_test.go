@@ -43,7 +43,7 @@ func TestTheAgentNoticesAModelGoAndReturn(t *testing.T) {
 		t.Fatalf("%+v", turn)
 	}
 	<-changed
-	if state, err := f.agent.Model(t.Context()); state.Ready || err == nil {
+	if state, err := f.agent.Model(t.Context(), ""); state.Ready || err == nil {
 		t.Fatalf("%+v, %v", state, err)
 	}
 

@@ -50,8 +50,9 @@ func (a *Agent) Run(ctx context.Context) {
 	}
 }
 
-// Model returns the last known state. The error says why no model is ready.
-func (a *Agent) Model(ctx context.Context) (page.ModelState, error) {
+// Model returns the last known state of a domain's model, or with no domain of the default one.
+// The error says why no model is ready.
+func (a *Agent) Model(ctx context.Context, domain string) (page.ModelState, error) {
 	m, err := a.watch.get(ctx, time.Hour, time.Hour)
 	return page.ModelState{Ready: err == nil, Name: m.Name}, err
 }

@@ -21,5 +21,6 @@ func (a *Agent) Setup(r Request) (page.Setup, error) {
 		Name: c.Domain.AssistantName, Palette: page.PaletteOf(&c.Domain), Notice: c.Domain.PrivacyNotice,
 		Privacy: c.Domain.PrivacyURL, Accessibility: c.Domain.AccessibilityURL,
 		Hints: c.Domain.Hints, Anonymous: r.Principal.Kind == account.Anonymous,
+		PromptsLeave: a.engineFor(&c.Domain).offPremises, Skills: skillSetup(&c.Domain),
 	}, nil
 }

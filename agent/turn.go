@@ -22,6 +22,7 @@ type turn struct {
 	agent   *Agent
 	req     Request
 	catalog *catalog.Catalog
+	engine  *engine
 	emit    func(page.Event)
 	record  history.Turn
 
@@ -55,7 +56,7 @@ func (a *Agent) newTurn(r Request, emit func(page.Event)) (*turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &turn{agent: a, req: r, catalog: c, emit: emit, shelf: shelf{catalog: c, provenance: map[string]history.Provenance{}}}
+	t := &turn{agent: a, req: r, catalog: c, engine: a.engineFor(&c.Domain), emit: emit, shelf: shelf{catalog: c, provenance: map[string]history.Provenance{}}}
 	t.record = history.Turn{Conversation: r.Conversation, Domain: r.Domain, Locale: locale, Started: time.Now()}
 	if t.mine, err = a.store.MyContext(r.Principal, r.Domain); err != nil || r.Conversation == "" {
 		return t, err
@@ -125,7 +126,7 @@ func (a *Agent) Ask(ctx context.Context, r Request, question string, emit func(p
 }
 
 func (t *turn) answer(ctx context.Context) (answer.Draft, error) {
-	model, missing := t.agent.watch.current(ctx)
+	model, missing := t.engine.watch.current(ctx)
 	t.bootstrap(ctx, model)
 	t.lookUp(ctx)
 	if ctx.Err() != nil {
@@ -137,7 +138,7 @@ func (t *turn) answer(ctx context.Context) (answer.Draft, error) {
 	draft, err := t.converse(ctx)
 	if errors.Is(err, errNoReply) && ctx.Err() == nil {
 		t.agent.log.Warn("the model did not reply; answering without it", "turn", t.record.ID, "cause", err)
-		_, _ = t.agent.watch.check(ctx) // tells the panels, if the model is gone
+		_, _ = t.engine.watch.check(ctx) // tells the panels, if the model is gone
 		return t.withoutModel(), nil
 	}
 	return draft, err
@@ -145,15 +146,15 @@ func (t *turn) answer(ctx context.Context) (answer.Draft, error) {
 
 // Warm has the model read all that a question on this page would begin with.
 func (a *Agent) Warm(ctx context.Context, r Request) {
-	model, err := a.watch.current(ctx)
+	t, err := a.newTurn(r, func(page.Event) {})
 	if err != nil {
 		return
 	}
-	t, err := a.newTurn(r, func(page.Event) {})
+	model, err := t.engine.watch.current(ctx)
 	if err == nil {
 		t.bootstrap(ctx, model)
 		a.index.Rank(ctx, "", t.planTexts())
-		err = a.queue.Warm(ctx, t.prompt.Prefix())
+		err = t.warm(ctx)
 	}
 	if err != nil {
 		a.log.Debug("a warm-up ended early", "cause", err)

@@ -20,6 +20,7 @@ import (
 
 // Agent answers what browsers ask. *agent.Agent is one.
 type Agent interface {
+	skills
 	Setup(r agent.Request) (page.Setup, error)
 	Ask(ctx context.Context, r agent.Request, question string, emit func(page.Event)) (page.Turn, error)
 	Warm(ctx context.Context, r agent.Request)
@@ -29,7 +30,7 @@ type Agent interface {
 	Rate(r agent.Request, turn string, f *history.Feedback) error
 	Context(r agent.Request, change *page.ContextRequest) (page.ContextReply, error)
 	Play(r agent.Request, tab string, request *page.RunRequest) (page.RunReply, error)
-	Model(ctx context.Context) (page.ModelState, error)
+	Model(ctx context.Context, domain string) (page.ModelState, error)
 	ModelChanged() <-chan struct{}
 }
 

@@ -66,9 +66,11 @@ type ClientFrame struct {
 	// Context reads or changes My Context. The reply is Context.
 	Context *page.ContextRequest `json:"context,omitempty"`
 	// Run is about a plan or this tab's run. The reply is Run.
-	Run    *page.RunRequest `json:"run,omitempty"`
-	Result *Result          `json:"result,omitempty"`
-	Pong   bool             `json:"pong,omitempty"`
+	Run *page.RunRequest `json:"run,omitempty"`
+	// Skill is about a review or a published Tool. The reply is Skill.
+	Skill  *page.SkillRequest `json:"skill,omitempty"`
+	Result *Result            `json:"result,omitempty"`
+	Pong   bool               `json:"pong,omitempty"`
 }
 
 // Hello opens a session.
@@ -109,9 +111,11 @@ type Rate struct {
 
 // Result answers a Call. One field is set.
 type Result struct {
-	Location *page.Location `json:"location,omitempty"`
-	Reading  *page.Reading  `json:"reading,omitempty"`
-	Error    string         `json:"error,omitempty"`
+	Location  *page.Location  `json:"location,omitempty"`
+	Reading   *page.Reading   `json:"reading,omitempty"`
+	Discovery *page.Discovery `json:"discovery,omitempty"`
+	Response  *page.Response  `json:"response,omitempty"`
+	Error     string          `json:"error,omitempty"`
 }
 
 // ServerFrame is a frame to the browser. At most one field beside ID is set.
@@ -131,6 +135,7 @@ type ServerFrame struct {
 	Turns         []page.Turn         `json:"turns,omitempty"`
 	Context       *page.ContextReply  `json:"context,omitempty"`
 	Run           *page.RunReply      `json:"run,omitempty"`
+	Skill         *page.SkillReply    `json:"skill,omitempty"`
 	// Model is sent whenever the state changes.
 	Model   *page.ModelState `json:"model,omitempty"`
 	Problem *Problem         `json:"problem,omitempty"`
@@ -151,6 +156,9 @@ type Welcome struct {
 type Call struct {
 	Probe *page.Probe `json:"probe,omitempty"`
 	Read  *page.Read  `json:"read,omitempty"`
+	// Discover is answered by Discovery, and Invoke by Response.
+	Discover *page.Discover `json:"discover,omitempty"`
+	Invoke   *page.Invoke   `json:"invoke,omitempty"`
 }
 
 // Problem is a refusal. It is also the JSON body of a refused upgrade, and of

@@ -44,6 +44,8 @@ func (s *session) dispatch(f ClientFrame) {
 		s.serve(f, s.myContext)
 	case f.Run != nil:
 		s.serve(f, s.play)
+	case f.Skill != nil:
+		s.serve(f, s.skill)
 	default:
 		s.fail(f.ID, errMalformed)
 	}

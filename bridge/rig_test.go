@@ -39,6 +39,7 @@ const (
 
 // puppet is an Agent whose turns and warm-ups are played by the test.
 type puppet struct {
+	Agent        // A test that calls anything else has a double of its own.
 	turns, warms chan *play
 
 	mu      sync.Mutex
@@ -111,7 +112,7 @@ func (p *puppet) Play(_ agent.Request, tab string, _ *page.RunRequest) (page.Run
 	return page.RunReply{Run: &history.Run{Tab: tab}}, nil
 }
 
-func (p *puppet) Model(context.Context) (page.ModelState, error) {
+func (p *puppet) Model(context.Context, string) (page.ModelState, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.model, nil

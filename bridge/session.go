@@ -180,7 +180,7 @@ func (s *session) request(conversation string) agent.Request {
 // watchModel takes the channel before the state, so that no change is missed.
 func (s *session) watchModel() modelWatch {
 	w := modelWatch{changed: s.bridge.agent.ModelChanged()}
-	w.state, _ = s.bridge.agent.Model(s.ctx) // Why it is not ready is for the operator.
+	w.state, _ = s.bridge.agent.Model(s.ctx, s.visitor.domain) // Why it is not ready is for the operator.
 	return w
 }
 

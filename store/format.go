@@ -28,6 +28,11 @@ const (
 	bucketVectors       = "vectors"       // see vector.go
 	bucketRuns          = "runs"          // see run.go
 	bucketContexts      = "contexts"      // see context.go
+	bucketAudit         = "audit"         // see audit.go
+	bucketErasures      = "erasures"      // see erasure.go
+	bucketSecrets       = "secrets"       // see sealed.go
+	bucketStaff         = "staff"         // see staff.go
+	bucketSkills        = "skills"        // see skill.go
 
 	keyFormat = "format"
 )
@@ -44,6 +49,7 @@ func migrations() []migration {
 		createBuckets(bucketMeta, bucketDomains, bucketEntities, bucketConversations, bucketRecent,
 			bucketTurns, bucketTurnKeys, bucketRunning, bucketPayloads, bucketPieces, bucketPieceUses,
 			bucketFiles, bucketVectors, bucketRuns, bucketContexts),
+		createBuckets(bucketAudit, bucketErasures, bucketSecrets, bucketStaff, bucketSkills),
 	}
 }
 

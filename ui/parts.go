@@ -76,6 +76,7 @@ func Open(c config.Config, log *slog.Logger) (*Parts, error) {
 	if p.index, err = search.Open(filepath.Join(c.Data, "index"), append(searching, search.WithStore(p.store))...); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the search index: %w", err), p.store.Close())
 	}
+	options.Adapters = p.adapters()
 	options.Store, options.Index = p.store, p.index
 	p.agent = agent.New(options)
 	return p, nil
@@ -103,7 +104,7 @@ func (p *Parts) reportModel(ctx context.Context) {
 		return
 	}
 	log := p.log.With("model", ModelName(p.config), "ollama", p.config.OllamaShown())
-	_, err := p.agent.Model(ctx)
+	_, err := p.agent.Model(ctx, "")
 	switch {
 	case ctx.Err() != nil:
 		return

@@ -76,7 +76,7 @@ func (p *Parts) ready(w http.ResponseWriter, r *http.Request) error {
 		ctx, cancel := context.WithTimeout(r.Context(), time.Second)
 		defer cancel()
 		body.Model.State, body.Model.Name = "unavailable", ModelName(p.config)
-		if state, _ := p.agent.Model(ctx); state.Ready {
+		if state, _ := p.agent.Model(ctx, ""); state.Ready {
 			body.Model.State = "ready"
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"syscall"
 	"time"
 
-	"lotse/bridge"
 	"lotse/store/history"
 	"lotse/ui/control"
 )
@@ -37,11 +36,10 @@ type ServeOptions struct {
 
 // Serve runs the service until ctx ends, and then shuts it down in good order.
 func (p *Parts) Serve(ctx context.Context, o ServeOptions) error {
-	secret, err := p.store.Secret("identity")
+	sessions, err := p.sessions()
 	if err != nil {
 		return err
 	}
-	sessions := bridge.New(bridge.Options{Agent: p.agent, Catalogs: p.store, Secret: secret, Log: p.log})
 	routes, err := p.routes(sessions, o.Demo)
 	if err != nil {
 		return err
@@ -71,6 +69,7 @@ func (p *Parts) Serve(ctx context.Context, o ServeOptions) error {
 	o.Listening(url)
 	running.Go(func() { p.agent.Run(life) })
 	running.Go(func() { p.index.Run(life) })
+	running.Go(func() { p.retain(life) })
 	running.Go(func() { p.reportModel(life) })
 
 	select {

@@ -39,6 +39,8 @@ type Tool struct {
 	Name        string
 	Description string
 	Params      []Param
+	// Schema, when set, is the JSON Schema of the arguments, and stands in place of Params.
+	Schema json.RawMessage
 }
 
 // Param is a parameter of a Tool.

@@ -39,6 +39,9 @@ type Request struct {
 	// MaxTokens bounds the reply's text. A provider adds room for thinking, if that is on.
 	MaxTokens   int
 	Temperature float64
+	// Scope is the same for all calls of a conversation, and Verbatim lists the texts that the user sends unmasked on purpose.
+	Scope    string
+	Verbatim []string
 }
 
 // Chunk is a piece of a reply.

@@ -102,6 +102,8 @@ export interface ClientFrame {
   context?: ContextRequest;
   /** Run is about a plan or this tab's run. The reply is Run. */
   run?: RunRequest;
+  /** Skill is about a review or a published Tool. The reply is Skill. */
+  skill?: SkillRequest;
   result?: Result;
   pong?: boolean;
 }
@@ -146,6 +148,8 @@ export interface Rate {
 export interface Result {
   location?: Location;
   reading?: Reading;
+  discovery?: Discovery;
+  response?: Response;
   error?: string;
 }
 
@@ -169,6 +173,7 @@ export interface ServerFrame {
   turns?: Turn[];
   context?: ContextReply;
   run?: RunReply;
+  skill?: SkillReply;
   /** Model is sent whenever the state changes. */
   model?: ModelState;
   problem?: Problem;
@@ -189,6 +194,9 @@ export interface Welcome {
 export interface Call {
   probe?: Probe;
   read?: Read;
+  /** Discover is answered by Discovery, and Invoke by Response. */
+  discover?: Discover;
+  invoke?: Invoke;
 }
 
 /**
@@ -224,6 +232,15 @@ export interface RunRequest {
   locate?: Location;
 }
 
+/** SkillRequest is from the browser. One field is set. */
+export interface SkillRequest {
+  decide?: Decision;
+  /** Published asks for the Tools that the domain publishes through WebMCP. */
+  published?: boolean;
+  /** Call runs one of those for another agent. It is reviewed like any other. */
+  call?: PublishedCall;
+}
+
 /** Feedback is the user's verdict on an answer. */
 export interface Feedback {
   helpful: boolean;
@@ -252,6 +269,27 @@ export interface Reading {
   miss?: boolean;
 }
 
+/** Discovery is what a page offers now. */
+export interface Discovery {
+  skills?: Skill[];
+  /** Context is the text of VOIX's context elements. */
+  context?: string[];
+  /** HintsProblem says where and why the hints file is broken. */
+  hints_problem?: string;
+}
+
+/** Response is what came of an Invoke, without credentials. */
+export interface Response {
+  /** Status and Type, the media type, are set for an HTTP reply. */
+  status?: number;
+  type?: string;
+  body?: string;
+  /** Cut is true where Body is only the beginning. */
+  cut?: boolean;
+  /** Failure says why there is no reply. */
+  failure?: string;
+}
+
 /**
  * Event is the progress of a turn. Exactly one field is set. Started comes
  * first and Done last.
@@ -262,6 +300,8 @@ export interface Event {
   /** Thinking is appended to the thinking so far. */
   thinking?: string;
   text?: Text;
+  /** Review replaces the one with the same id. */
+  review?: Review;
   /** Done replaces all that was streamed. */
   done?: Turn;
 }
@@ -306,6 +346,14 @@ export interface RunReply {
   view?: string;
 }
 
+/** SkillReply answers a SkillRequest. */
+export interface SkillReply {
+  published?: Skill[];
+  /** Review answers a Call that may write. The reply to its Decision brings the Result. */
+  review?: Review;
+  result?: string;
+}
+
 /** ModelState tells the panel whether a model takes part. */
 export interface ModelState {
   ready: boolean;
@@ -333,6 +381,9 @@ export interface Setup {
   hints?: string;
   /** Anonymous users are known only until they close their browser. */
   anonymous?: boolean;
+  /** PromptsLeave is true where the domain's model runs outside the organisation. */
+  prompts_leave?: boolean;
+  skills?: SkillSetup;
   /** Plans are the curated plans that this user may start. */
   plans?: PlanEntry[];
 }
@@ -359,6 +410,23 @@ export interface Read {
   hints?: string;
   /** Zones are the authored Zones of the current View. */
   zones?: Zone[];
+}
+
+/** Discover asks the page for its skills. */
+export interface Discover {
+  /** Observe is false where the author has switched observed requests off. */
+  observe?: boolean;
+  hints?: string;
+}
+
+/** Invoke has the page run a skill of its own, or send a registered Tool's Request. It is never sent twice. */
+export interface Invoke {
+  source: SkillSource;
+  id: string;
+  args?: Record<string, unknown>;
+  request?: Request;
+  /** Review is the id of the approval, unless the skill only reads. */
+  review?: string;
 }
 
 /** NoteEdit replaces a note, or with no ID adds one. */
@@ -398,6 +466,19 @@ export interface RunReport {
   begin?: number;
 }
 
+/** Decision answers a Review, and repeats the Exact that was shown. */
+export interface Decision {
+  review: string;
+  exact: string;
+  approve?: boolean;
+}
+
+/** PublishedCall names a published Tool and its arguments. */
+export interface PublishedCall {
+  name: string;
+  args?: Record<string, unknown>;
+}
+
 /** Element is something that an answer can point at. */
 export interface Element {
   handle: string;
@@ -413,6 +494,24 @@ export interface Element {
    * no more, 0.8 or more when it holds the whole label, below 0.5 for a stray word.
    */
   score?: number;
+}
+
+/** Skill is something that a page can do. It holds shapes, never values. */
+export interface Skill {
+  source: SkillSource;
+  /**
+   * ID is unique in its source and the same on every page load: a tool's name, an
+   * operation's id, or "GET /api/items/{id}" and "POST /graphql#Operation" for an observed request.
+   */
+  id: string;
+  title?: string;
+  description?: string;
+  /** Effect is read, write or unknown. */
+  effect: string;
+  /** Method and Path, a template, are set for a request. */
+  method?: string;
+  path?: string;
+  schema?: unknown;
 }
 
 /** Step is a line of the trail that the user watches. */
@@ -438,6 +537,22 @@ export interface Text {
   pending?: string;
   /** Pills, when set, replace the pills so far. */
   pills?: Pills;
+}
+
+/** Review is a call that may write, and waits for the user. It is sent again when its state changes. */
+export interface Review {
+  id: string;
+  source: SkillSource;
+  skill: string;
+  title: string;
+  effect: string;
+  arguments?: ReviewArgument[];
+  /** Exact is the arguments as JSON, byte for byte, and Target the method and path, where the user may know them. */
+  exact: string;
+  target?: string;
+  expires: string;
+  /** State is waiting, approved, refused, expired, done or failed. */
+  state: string;
 }
 
 /** Status is how far a turn got. */
@@ -534,6 +649,14 @@ export interface Palette {
   darkTint: string;
 }
 
+/** SkillSetup is what a page needs to know of skills before any turn. */
+export interface SkillSetup {
+  /** NoObserve has the page stop watching requests, and forget those that it saw. */
+  no_observe?: boolean;
+  /** Publish has the page offer the domain's plans and Tools through WebMCP. */
+  publish?: boolean;
+}
+
 /** PlanEntry is a row in the list of curated plans. */
 export interface PlanEntry {
   id: string;
@@ -544,6 +667,18 @@ export interface PlanEntry {
 export interface Zone {
   name: string;
   locator: string;
+}
+
+/** SkillSource is where a skill comes from. */
+export type SkillSource = "registered" | "observed" | "hints" | "webmcp" | "voix";
+
+/** Request is an HTTP request with all its arguments in place. */
+export interface Request {
+  method: string;
+  /** URL is whole, or a path on the page's origin. */
+  url: string;
+  headers?: Record<string, string>;
+  body?: string;
 }
 
 /** Style is how a user likes to be answered. */
@@ -582,6 +717,14 @@ export interface Pills {
   pointers?: Pointer[];
   /** Flags are figures and names that stand in no source. */
   flags?: string[];
+}
+
+/** ReviewArgument is an argument in words. */
+export interface ReviewArgument {
+  label: string;
+  value: string;
+  /** NotGiven marks a value that the user never gave. */
+  not_given?: boolean;
 }
 
 /** Mode names the best evidence behind an answer. It is not a confidence score. */

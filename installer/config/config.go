@@ -36,6 +36,11 @@ type Config struct {
 	Think     bool
 	Slots     int
 
+	Tools     Tools
+	Providers Providers
+	SignIn    SignIn
+	Retention Retention
+
 	LogLevel slog.Level
 	LogJSON  bool
 

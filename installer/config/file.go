@@ -47,6 +47,9 @@ func (c *Config) readFile(path string) error {
 	for pair := range slices.Chunk(root.Content, 2) {
 		place := fmt.Sprintf("%s:%d", path, pair[0].Line)
 		if err := c.setFromFile(pair[0].Value, pair[1], place); err != nil {
+			if inner, ok := errors.AsType[lineError](err); ok {
+				place = fmt.Sprintf("%s:%d", path, inner.line)
+			}
 			errs = append(errs, fmt.Errorf("%s: %w", place, err))
 		}
 	}
@@ -63,7 +66,11 @@ func (c *Config) setFromFile(name string, value *yaml.Node, place string) error 
 	all := keys()
 	i := slices.IndexFunc(all, func(k key) bool { return k.name == name })
 	if i < 0 {
-		return fmt.Errorf("unknown key %q; the nearest is %q", name, nearest(name, all))
+		var names []string
+		for _, k := range all {
+			names = append(names, k.name)
+		}
+		return unknownKey(name, names)
 	}
 	if first := c.origins[name]; first != "" {
 		return fmt.Errorf("%s is already set at %s; remove one of the two", name, first)
@@ -73,6 +80,10 @@ func (c *Config) setFromFile(name string, value *yaml.Node, place string) error 
 	}
 	if isNull(value) {
 		return nil
+	}
+	if all[i].block != nil {
+		c.origins[name] = place
+		return all[i].block(c, value)
 	}
 	if value.Kind != yaml.ScalarNode {
 		return fmt.Errorf("%s: give a single value, not a list or a block", name)
@@ -86,16 +97,16 @@ func (c *Config) setFromFile(name string, value *yaml.Node, place string) error 
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
 
-func nearest(name string, all []key) string {
-	name = strings.ToLower(name[:min(len(name), 64)])
-	distance := func(k key) int {
+func unknownKey(name string, known []string) error {
+	given := strings.ToLower(name[:min(len(name), 64)])
+	distance := func(k string) int {
 		// ollama_url is nearer to ollama than its spelling says.
-		if len(name) >= 3 && (strings.HasPrefix(name, k.name) || strings.HasPrefix(k.name, name)) {
+		if len(given) >= 3 && (strings.HasPrefix(given, k) || strings.HasPrefix(k, given)) {
 			return 1
 		}
-		return 2 * levenshtein.ComputeDistance(name, k.name)
+		return 2 * levenshtein.ComputeDistance(given, k)
 	}
-	return slices.MinFunc(all, func(a, b key) int { return distance(a) - distance(b) }).name
+	return fmt.Errorf("unknown key %q; the nearest is %q", name, slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }))
 }
 
 var yamlPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)

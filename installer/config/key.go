@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/language"
 )
 
@@ -19,17 +20,19 @@ import (
 type key struct {
 	name string
 	set  func(c *Config, value string) error
+	// block is set for a key whose value is a list or a mapping.
+	block func(c *Config, value *yaml.Node) error
 }
 
 func keyOf[T any](name string, field func(*Config) *T, parse func(string) (T, error)) key {
-	return key{name, func(c *Config, value string) (err error) {
+	return key{name: name, set: func(c *Config, value string) (err error) {
 		*field(c), err = parse(strings.TrimSpace(value))
 		return err
 	}}
 }
 
 func keys() []key {
-	return []key{
+	return slices.Concat(toolsKeys(), providersKeys(), signInKeys(), retentionKeys(), []key{
 		keyOf("data", func(c *Config) *string { return &c.Data }, required("a folder")),
 		keyOf("listen", func(c *Config) *string { return &c.Listen }, parseListen),
 		keyOf("base_path", func(c *Config) *string { return &c.BasePath }, parseBasePath),
@@ -50,7 +53,7 @@ func keys() []key {
 		keyOf("force", func(c *Config) *bool { return &c.Force }, parseBool),
 		keyOf("template", func(c *Config) *string { return &c.Template }, required("a file")),
 		keyOf("renderer", func(c *Config) *string { return &c.Renderer }, required("a renderer's name")),
-	}
+	})
 }
 
 // MaxLimit is the most hits that a search may ask for.

@@ -13,20 +13,33 @@ import (
 	"time"
 )
 
-// Client returns the one client for outbound requests. It dials only the
-// configured hosts, ignores proxy variables, and follows no redirect to another
-// host. It has no overall time-out, since a model may answer for minutes.
-func (c Config) Client() *http.Client {
-	allowed := c.hosts()
+// Client returns the client for Ollama.
+func (c Config) Client() *http.Client { return c.clientFor(c.Ollama) }
+
+// dialerFor connects only to the hosts of those URLs, which are the operator's.
+func dialerFor(urls ...string) func(ctx context.Context, network, address string) (net.Conn, error) {
+	var allowed []string
+	for _, text := range urls {
+		if u, err := url.Parse(text); err == nil && u.Host != "" {
+			allowed = append(allowed, address(u))
+		}
+	}
 	dialer := &net.Dialer{Timeout: 5 * time.Second, KeepAlive: 30 * time.Second}
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		if !slices.Contains(allowed, strings.ToLower(address)) {
+			return nil, fmt.Errorf("refused to connect to %s, which the configuration does not name", address)
+		}
+		return dialer.DialContext(ctx, network, address)
+	}
+}
+
+// clientFor makes every outbound client. It dials only the
+// hosts of those URLs, ignores proxy variables, and follows no redirect to another
+// host. It has no overall time-out, since a model may answer for minutes.
+func (c Config) clientFor(urls ...string) *http.Client {
 	return &http.Client{
 		Transport: &http.Transport{
-			DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-				if !slices.Contains(allowed, strings.ToLower(address)) {
-					return nil, fmt.Errorf("refused to connect to %s, which the configuration does not name", address)
-				}
-				return dialer.DialContext(ctx, network, address)
-			},
+			DialContext:         dialerFor(urls...),
 			ForceAttemptHTTP2:   true,
 			TLSHandshakeTimeout: 10 * time.Second,
 			IdleConnTimeout:     90 * time.Second,
@@ -42,15 +55,6 @@ func (c Config) Client() *http.Client {
 			return nil
 		},
 	}
-}
-
-// hosts lists every HOST:PORT that the operator has named.
-func (c Config) hosts() []string {
-	u, err := url.Parse(c.Ollama)
-	if err != nil {
-		return nil
-	}
-	return []string{address(u)}
 }
 
 func address(u *url.URL) string {

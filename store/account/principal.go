@@ -8,6 +8,10 @@ type Kind string
 const (
 	// Anonymous is a user of the panel, known only by a token that the server issued.
 	Anonymous Kind = "anonymous"
+	// User is a user of the panel whom the application or the organisation's sign-in vouches for.
+	User Kind = "user"
+	// Staff has signed in to the backoffice, or holds an API token.
+	Staff Kind = "staff"
 	// Operator is whoever can open the data folder: the command line.
 	Operator Kind = "operator"
 )
@@ -17,6 +21,11 @@ type Principal struct {
 	Kind   Kind     `json:"kind"`
 	ID     string   `json:"id"`
 	Groups []string `json:"groups,omitempty"`
+	// Name is what a person is called by whoever vouches for them: a login, or a token's subject.
+	Name string `json:"name,omitempty"`
+	// Address is the client's IP address. It is empty for the command line.
+	Address string  `json:"-"`
+	Grants  []Grant `json:"grants,omitempty"`
 }
 
 // CommandLine is the principal of the commands.

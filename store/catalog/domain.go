@@ -73,6 +73,12 @@ type Domain struct {
 	Suggestions     []string            `json:"suggestions,omitempty"`
 	SuggestionsI18n map[string][]string `json:"suggestions_i18n,omitempty"`
 
+	Users     UserRules  `json:"users,omitzero"`
+	Skills    SkillRules `json:"skills,omitzero"`
+	Recording Recording  `json:"recording,omitempty"`
+	// Provider names one of the configuration's providers. It is empty for the default.
+	Provider string `json:"provider,omitempty"`
+
 	WithholdUnsourced bool `json:"withhold_unsourced,omitempty"`
 	// OpenOriginals lets users open the file that a citation comes from.
 	OpenOriginals bool `json:"open_originals,omitempty"`

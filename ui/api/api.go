@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"slices"
 
 	"lotse/agent"
 	"lotse/search"
@@ -41,28 +42,42 @@ type Status struct {
 
 type handlers Options
 
+// route is a pattern, and the role that it takes: in the App of its {domain}, or else in all Apps.
+type route struct {
+	pattern string
+	role    account.Role
+	handle  reply.Handler
+}
+
+func (h handlers) routes() []route {
+	return slices.Concat([]route{
+		{"GET /api/v1/status", account.Admin, h.status},
+		{"GET /api/v1/domains", account.Author, h.domains},
+		{"GET /api/v1/domains/{domain}", account.Author, h.export},
+		{"PUT /api/v1/domains/{domain}", account.Author, h.apply},
+		{"POST /api/v1/domains/{domain}/ask", account.Author, h.ask},
+		{"POST /api/v1/domains/{domain}/search", account.Author, h.search},
+		{"GET /api/v1/domains/{domain}/files", account.Author, h.files},
+		{"GET /api/v1/domains/{domain}/file", account.Author, h.getFile},
+		{"POST /api/v1/domains/{domain}/vectors", account.Author, h.embed},
+		{"POST /api/v1/files/missing", account.Author, h.missingFiles},
+		{"PUT /api/v1/files/{digest}", account.Author, h.putFile},
+	}, h.skillRoutes(), h.recordRoutes())
+}
+
 // New returns the API's routes.
 func New(o Options) http.Handler {
 	h := handlers(o)
 	mux := http.NewServeMux()
-	for pattern, handle := range map[string]reply.Handler{
-		"GET /api/v1/status":                    h.status,
-		"GET /api/v1/domains":                   h.domains,
-		"GET /api/v1/domains/{domain}":          h.export,
-		"PUT /api/v1/domains/{domain}":          h.apply,
-		"POST /api/v1/domains/{domain}/ask":     h.ask,
-		"POST /api/v1/domains/{domain}/search":  h.search,
-		"GET /api/v1/domains/{domain}/files":    h.files,
-		"GET /api/v1/domains/{domain}/file":     h.getFile,
-		"POST /api/v1/domains/{domain}/vectors": h.embed,
-		"POST /api/v1/files/missing":            h.missingFiles,
-		"PUT /api/v1/files/{digest}":            h.putFile,
-		"/":                                     unknown,
-	} {
-		mux.Handle(pattern, reply.Wrap(o.Log, h.frank(handle)))
+	for _, r := range h.routes() {
+		mux.Handle(r.pattern, reply.Wrap(o.Log, h.frank(r.handle)))
 	}
+	mux.Handle("/", reply.Wrap(o.Log, unknown))
 	return mux
 }
+
+// principal is whom a request acts as.
+func (h handlers) principal(*http.Request) account.Principal { return h.Principal }
 
 // frank shows an internal error to an operator, who could read it in the log anyway.
 func (h handlers) frank(handle reply.Handler) reply.Handler {

@@ -89,7 +89,7 @@ func (h handlers) modelTrouble(ctx context.Context, domain string, turn page.Tur
 			return t.Calls[n-1].Error
 		}
 	}
-	if _, err := h.Agent.Model(ctx); err != nil {
+	if _, err := h.Agent.Model(ctx, domain); err != nil {
 		return err.Error()
 	}
 	return ""

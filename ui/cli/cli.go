@@ -33,17 +33,22 @@ type grammar struct {
 	LogLevel  string `placeholder:"LEVEL" help:"debug, info, warn or error (default: info)."`
 	LogFormat string `placeholder:"FORMAT" help:"text or json (default: text)."`
 
-	Serve   serveCommand   `cmd:"" help:"Run the service in the foreground."`
-	Demo    demoCommand    `cmd:"" help:"Run the service with a sample application at /demo/."`
-	Apply   applyCommand   `cmd:"" help:"Make a stored domain equal to a content folder."`
-	Export  exportCommand  `cmd:"" help:"Write a stored domain to a content folder."`
-	Lint    lintCommand    `cmd:"" help:"Check a content folder."`
-	Extract extractCommand `cmd:"" help:"Print a file's text as Lotse reads it."`
-	Ask     askCommand     `cmd:"" help:"Ask one question, with no page."`
-	Search  searchCommand  `cmd:"" help:"Search a domain's Knowledge and files."`
-	Files   filesCommand   `cmd:"" help:"Show the state of a domain's files."`
-	Model   modelCommand   `cmd:"" help:"Manage the models of the Ollama server."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Serve          serveCommand   `cmd:"" help:"Run the service in the foreground."`
+	Demo           demoCommand    `cmd:"" help:"Run the service with a sample application at /demo/."`
+	Apply          applyCommand   `cmd:"" help:"Make a stored domain equal to a content folder."`
+	Export         exportCommand  `cmd:"" help:"Write a stored domain to a content folder."`
+	Lint           lintCommand    `cmd:"" help:"Check a content folder."`
+	Extract        extractCommand `cmd:"" help:"Print a file's text as Lotse reads it."`
+	Ask            askCommand     `cmd:"" help:"Ask one question, with no page."`
+	Search         searchCommand  `cmd:"" help:"Search a domain's Knowledge and files."`
+	Files          filesCommand   `cmd:"" help:"Show the state of a domain's files."`
+	Model          modelCommand   `cmd:"" help:"Manage the models of the Ollama server."`
+	ToolCommands   `embed:""`
+	SkillCommands  `embed:""`
+	MaskCommands   `embed:""`
+	StaffCommands  `embed:""`
+	RecordCommands `embed:""`
+	Version        versionCommand `cmd:"" help:"Print the version."`
 }
 
 const description = "Lotse adds an assistant to a web application, and thinks with a model on your own hardware.\n\n" +

@@ -1,0 +1,4 @@
+package cli
+
+// MaskCommands are part of the grammar.
+type MaskCommands struct{}

@@ -1,0 +1,4 @@
+package cli
+
+// RecordCommands are part of the grammar.
+type RecordCommands struct{}

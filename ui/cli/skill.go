@@ -1,0 +1,4 @@
+package cli
+
+// SkillCommands are part of the grammar.
+type SkillCommands struct{}

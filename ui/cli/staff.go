@@ -1,0 +1,4 @@
+package cli
+
+// StaffCommands are part of the grammar.
+type StaffCommands struct{}

@@ -1,0 +1,4 @@
+package cli
+
+// ToolCommands are part of the grammar.
+type ToolCommands struct{}

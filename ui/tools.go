@@ -1,0 +1,5 @@
+package ui
+
+import "lotse/agent/skill/adapter"
+
+func (p *Parts) adapters() *adapter.Set { return &adapter.Set{} }
