@@ -53,7 +53,9 @@ func (p *Provider) Chat(ctx context.Context, req llm.Request, stream func(llm.Ch
 			if err != nil {
 				return err
 			}
-			reply.Calls = append(reply.Calls, llm.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: arguments})
+			made := llm.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: arguments}
+			made.Arguments = aliased(req.Tools, made, true)
+			reply.Calls = append(reply.Calls, made)
 		}
 		chunk := llm.Chunk{Content: piece.Message.Content, Thinking: piece.Message.Thinking}
 		content.WriteString(chunk.Content)

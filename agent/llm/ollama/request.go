@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ollama/ollama/api"
 
@@ -20,7 +21,7 @@ const (
 )
 
 func (p *Provider) request(t *traits, req llm.Request) (*api.ChatRequest, error) {
-	messages, err := wireMessages(req.Messages)
+	messages, err := wireMessages(req.Messages, req.Tools)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func (p *Provider) request(t *traits, req llm.Request) (*api.ChatRequest, error)
 
 // wireMessages refuses a history in which calls and results do not pair up,
 // because a renderer drops the odd ones without a word.
-func wireMessages(messages []llm.Message) ([]api.Message, error) {
+func wireMessages(messages []llm.Message, tools []llm.Tool) ([]api.Message, error) {
 	if len(messages) == 0 {
 		return nil, errors.New("the request has no messages")
 	}
@@ -74,7 +75,7 @@ func wireMessages(messages []llm.Message) ([]api.Message, error) {
 		case len(m.Calls) > 0:
 			// Gemma 4 prints such text after the results, and then opens no turn to answer in.
 			w.Content = ""
-			calls, err := wireCalls(m.Calls)
+			calls, err := wireCalls(m.Calls, tools)
 			if err != nil {
 				return nil, fmt.Errorf("message %d: %w", i, err)
 			}
@@ -92,11 +93,11 @@ func answers(result llm.Message, call llm.ToolCall) bool {
 	return cmp.Or(result.CallID, call.ID) == call.ID && cmp.Or(result.ToolName, call.Name) == call.Name
 }
 
-func wireCalls(calls []llm.ToolCall) ([]api.ToolCall, error) {
+func wireCalls(calls []llm.ToolCall, tools []llm.Tool) ([]api.ToolCall, error) {
 	wire := make([]api.ToolCall, len(calls))
 	for i, call := range calls {
 		var given api.ToolCallFunctionArguments
-		if raw := bytes.TrimSpace(call.Arguments); len(raw) > 0 && string(raw) != "null" {
+		if raw := bytes.TrimSpace(aliased(tools, call, false)); len(raw) > 0 && string(raw) != "null" {
 			if err := json.Unmarshal(raw, &given); err != nil {
 				return nil, fmt.Errorf("the arguments of %q are not a JSON object: %w", call.Name, err)
 			}
@@ -116,20 +117,12 @@ func wireCalls(calls []llm.ToolCall) ([]api.ToolCall, error) {
 func wireTools(tools []llm.Tool) (api.Tools, error) {
 	var wire api.Tools
 	for _, tool := range tools {
-		parameters := api.ToolFunctionParameters{Type: "object", Properties: api.NewToolPropertiesMap()}
-		for _, param := range tool.Params {
-			switch param.Name {
-			case "description", "type", "properties", "required", "nullable":
-				return nil, fmt.Errorf("tool %q has a parameter named %q, which Gemma 4 would never be shown", tool.Name, param.Name)
-			}
-			name := defuse(param.Name)
-			parameters.Properties.Set(name, api.ToolProperty{
-				Type:        api.PropertyType{defuse(param.Type)},
-				Description: defuse(param.Description),
-			})
-			if param.Required {
-				parameters.Required = append(parameters.Required, name)
-			}
+		if at := slices.IndexFunc(tool.Params, func(p llm.Param) bool { return hidden(p.Name) }); at >= 0 && len(tool.Schema) == 0 {
+			return nil, fmt.Errorf("tool %q has a parameter named %q, which Gemma 4 would never be shown", tool.Name, tool.Params[at].Name)
+		}
+		parameters, err := wireParameters(tool)
+		if err != nil {
+			return nil, err
 		}
 		wire = append(wire, api.Tool{
 			Type:     "function",
@@ -137,4 +130,20 @@ func wireTools(tools []llm.Tool) (api.Tools, error) {
 		})
 	}
 	return wire, nil
+}
+
+func wireParameters(tool llm.Tool) (api.ToolFunctionParameters, error) {
+	if len(tool.Schema) > 0 {
+		parameters, _, err := declare(tool)
+		return parameters, err
+	}
+	parameters := api.ToolFunctionParameters{Type: "object", Properties: api.NewToolPropertiesMap()}
+	for _, param := range tool.Params {
+		name := defuse(param.Name)
+		parameters.Properties.Set(name, api.ToolProperty{Type: api.PropertyType{defuse(param.Type)}, Description: defuse(param.Description)})
+		if param.Required {
+			parameters.Required = append(parameters.Required, name)
+		}
+	}
+	return parameters, nil
 }
