@@ -10,29 +10,60 @@ import (
 	"lotse/store/fault"
 )
 
-// Domains lists the domains by id. Only an operator sees the drafts.
-func (s *Store) Domains(p account.Principal) (domains []catalog.Domain, err error) {
+// Deployment is a domain with its App.
+type Deployment struct {
+	catalog.Domain
+	catalog.App
+}
+
+// Deployments lists the domains by id. Staff see those of their Apps, and users no drafts.
+func (s *Store) Deployments(p account.Principal) (all []Deployment, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
 		return bucket(tx, bucketDomains).ForEach(func(id, _ []byte) error {
-			record, err := getEntity(tx, string(id), catalog.KindDomain+"/"+string(id))
-			if err != nil {
-				return err
+			stored, err := getSettings(tx, string(id))
+			if err == nil && maySee(p, stored.App, &stored.Domain) {
+				all = append(all, Deployment{stored.Domain, stored.App})
 			}
-			var stored settings
-			if err := decode(record.Data, &stored); err != nil {
-				return err
-			}
-			if maySee(p, &stored.Domain) {
-				domains = append(domains, stored.Domain)
-			}
-			return nil
+			return err
 		})
 	})
+	return all, err
+}
+
+// Domains is Deployments without the Apps.
+func (s *Store) Domains(p account.Principal) (domains []catalog.Domain, err error) {
+	all, err := s.Deployments(p)
+	for _, d := range all {
+		domains = append(domains, d.Domain)
+	}
 	return domains, err
 }
 
-func maySee(p account.Principal, d *catalog.Domain) bool {
-	return !d.Draft || p.Kind == account.Operator
+func getSettings(tx *bolt.Tx, domain string) (stored settings, err error) {
+	record, err := getEntity(tx, domain, catalog.KindDomain+"/"+domain)
+	if err == nil {
+		err = decode(record.Data, &stored)
+	}
+	return stored, err
+}
+
+func maySee(p account.Principal, app catalog.App, d *catalog.Domain) bool {
+	return p.WorksOn(app.Name) || p.Kind != account.Staff && !d.Draft
+}
+
+// mayApply takes an author of the App that c names, and of the one that has the domain now.
+func mayApply(tx *bolt.Tx, actor account.Principal, c *catalog.Catalog) error {
+	if !actor.May(account.Author, c.App.Name) {
+		return fault.New(fault.Forbidden, "Only an operator, or an author of the App %.70q, may apply its content. Check `app`, or ask an admin for the role.", c.App.Name)
+	}
+	if bucket(tx, bucketDomains).Get([]byte(c.Domain.ID)) == nil {
+		return nil
+	}
+	stored, err := getSettings(tx, c.Domain.ID)
+	if err == nil && !actor.May(account.Author, stored.App.Name) {
+		return fault.New(fault.Forbidden, "The domain %q belongs to another App. Choose another id, or ask an admin to move it.", c.Domain.ID)
+	}
+	return err
 }
 
 // Catalog returns a domain's whole content, drafts and all: take Catalog.For of it
@@ -42,7 +73,7 @@ func (s *Store) Catalog(p account.Principal, domain string) (*catalog.Catalog, e
 	if err != nil {
 		return nil, err
 	}
-	if c == nil || !maySee(p, &c.Domain) {
+	if c == nil || !maySee(p, c.App, &c.Domain) {
 		return nil, s.unknownDomain(p, domain)
 	}
 	return c, nil
@@ -78,7 +109,7 @@ func (s *Store) forgetCatalog(domain string) {
 }
 
 func (s *Store) unknownDomain(p account.Principal, domain string) error {
-	if p.Kind != account.Operator {
+	if p.Kind != account.Operator && p.Kind != account.Staff {
 		return noDomain(domain)
 	}
 	domains, err := s.Domains(p)

@@ -1,9 +1,13 @@
 package config
 
 import (
+	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -33,6 +37,20 @@ func blockOf[T any](name string, field func(*Config) *T) key {
 		}
 		return block(c, doc.Content[0])
 	}}
+}
+
+// listOf is a block of single values, which a variable or a flag may give with commas and no brackets.
+func listOf[T ~string](name string, field func(*Config) *[]T) key {
+	k := blockOf(name, field)
+	bracketed := k.set
+	k.set = func(c *Config, text string) error {
+		if !strings.HasPrefix(strings.TrimSpace(text), "[") {
+			quoted, _ := json.Marshal(strings.Fields(strings.ReplaceAll(text, ",", " "))) // Strings always encode.
+			text = string(quoted)
+		}
+		return bracketed(c, text)
+	}
+	return k
 }
 
 func decodeBlock(node *yaml.Node, into reflect.Value, path string) error {
@@ -69,6 +87,9 @@ func fill(node *yaml.Node, into reflect.Value, path string) error {
 		}
 		into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 		for i, item := range items {
+			if isNull(item) {
+				return mistake(item, path, errors.New("an item of the list is empty; fill it in or remove it"))
+			}
 			if err := decodeBlock(item, into.Index(i), path); err != nil {
 				return err
 			}
@@ -83,7 +104,8 @@ func fill(node *yaml.Node, into reflect.Value, path string) error {
 			return wrong("a single value, not a list or a block")
 		}
 		if node.Decode(into.Addr().Interface()) != nil {
-			return wrong(map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Int64: "a time such as 30s or 8h"}[kind])
+			wanted := map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Int64: "a time such as 30s or 8h", reflect.Float64: "a number"}
+			return wrong(cmp.Or(wanted[kind], "a value of another form"))
 		}
 	}
 	return nil

@@ -1,0 +1,2 @@
+// Package auth knows who is behind a request.
+package auth
