@@ -3,8 +3,14 @@ package agent
 import (
 	"slices"
 
+	"lotse/store/catalog"
 	"lotse/store/history"
 )
+
+// mayPlan reports whether the user's level of access allows a plan to be offered.
+func (t *turn) mayPlan() bool {
+	return !t.catalog.Domain.AccessOf(t.req.Principal).Below(catalog.AccessTeachOnly)
+}
 
 // registeredSteps counts the steps that are anchored in a Control or a Form.
 func registeredSteps(p *history.Plan) int {

@@ -1,6 +1,9 @@
 package ui
 
-import "lotse/bridge"
+import (
+	"lotse/bridge"
+	"lotse/ui/reply"
+)
 
 // sessions is the handler of the panels' sockets.
 func (p *Parts) sessions() (*bridge.Bridge, error) {
@@ -10,3 +13,6 @@ func (p *Parts) sessions() (*bridge.Bridge, error) {
 	}
 	return bridge.New(bridge.Options{Agent: p.agent, Catalogs: p.store, Secret: secret, Log: p.log}), nil
 }
+
+// userRoutes are the public routes by which users of the panel sign in, without the base path.
+func (p *Parts) userRoutes() map[string]reply.Handler { return nil }

@@ -8,8 +8,8 @@ import (
 )
 
 // For returns what a user may be told: no drafts, no expired Knowledge, nothing
-// limited to groups they are not in, and every text in their locale. An operator
-// counts as a member of every group.
+// limited to groups they are not in, no plan if they may play none, and every text
+// in their locale. An operator counts as a member of every group.
 //
 // A Control, Form or plan that needs something hidden is hidden too, so every
 // reference in the result resolves, apart from lists of views and tokens in prose.
@@ -22,6 +22,9 @@ func (c *Catalog) For(p account.Principal, locale string, now time.Time) *Catalo
 	c.Forms = visibleTo(p, c.Forms)
 	c.Tools = visibleTo(p, c.Tools)
 	c.Plans = visibleTo(p, c.Plans)
+	if c.Domain.AccessOf(p).Below(AccessTeachOnly) {
+		c.Plans = nil
+	}
 	c.Knowledge = slices.DeleteFunc(visibleTo(p, c.Knowledge), func(k Knowledge) bool { return k.Expired(now) })
 	c.Files = c.filesFor(p, now)
 	c.dropIncomplete()
