@@ -97,12 +97,13 @@ func (s StaffWriter) audit(m account.Member, events []audit.Event) (err error) {
 }
 
 // eraseStaff removes the members whose Owner is erased, and their names from the applies that wait.
-func (w writer) eraseStaff(erased func(owner string) bool) error {
+func (w writer) eraseStaff(erased func(owner string) bool) (removed int, err error) {
 	staff := StaffWriter{Staff{w.Tx}, w}
 	members, err := staff.All()
 	for _, m := range members {
 		if erased(m.Owner()) {
 			err = errors.Join(err, staff.Delete(m))
+			removed++
 		}
 	}
 	waiting, unread := pendingApplies(w.Tx)
@@ -112,5 +113,5 @@ func (w writer) eraseStaff(erased func(owner string) bool) error {
 			err = errors.Join(err, w.putInFiles(filesPending, p.Catalog.Domain.ID, p))
 		}
 	}
-	return errors.Join(err, unread)
+	return removed, errors.Join(err, unread)
 }
