@@ -115,24 +115,6 @@ func (h ToolHost) check() error {
 	return nil
 }
 
-// Network is a range of addresses, or one.
-type Network string
-
-func (n Network) prefix() netip.Prefix {
-	if ip, err := netip.ParseAddr(string(n)); err == nil {
-		return netip.PrefixFrom(ip.Unmap(), ip.Unmap().BitLen())
-	}
-	prefix, _ := netip.ParsePrefix(string(n)) // An invalid one contains nothing.
-	return prefix
-}
-
-func (n Network) check() error {
-	if !n.prefix().IsValid() {
-		return fmt.Errorf("%.70q is not a range of addresses; give one such as 10.20.0.0/16", string(n))
-	}
-	return nil
-}
-
 // MCPServer speaks streamable HTTP. Being configured is its permission: it needs no entry in tool_hosts.
 type MCPServer struct {
 	URL string `yaml:"url"`
