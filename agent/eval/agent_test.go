@@ -55,7 +55,7 @@ func agentOn(t *testing.T, dir string) (ask func(question string) history.Turn, 
 		stored, err := db.Turns(r.Principal, r.Domain, turn.Conversation)
 		must(t, err)
 		if slices.Contains(turn.Answer.Notices, history.NoticeNoModel) {
-			_, why := a.Model(t.Context())
+			_, why := a.Model(t.Context(), r.Domain)
 			t.Fatalf("%s took no part in %q: %v", model, strings.TrimSpace(question), why)
 		}
 		return stored[0]
