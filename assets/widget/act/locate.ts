@@ -7,7 +7,7 @@ import { Survey } from "../read/survey";
 import { buildTree, rawText } from "../read/tree";
 import { wordsOf } from "../read/words";
 import { fieldFor, isExpanded } from "./field";
-import { isMet } from "./judge";
+import { judgeField } from "./judge";
 import type { Observer } from "./observer";
 import { centre, coverOf, reveal, visiblePart } from "./reach";
 import { sweep, virtualLists } from "./scroll";
@@ -28,17 +28,17 @@ function attempt(survey: Survey, action: Action, setting: Setting): Located {
   if (items.length > 1) return { state: "ambiguous", twins: twinsOf(survey, items) };
   const { box, label, role } = item;
   const surface = visiblePart(survey, box);
-  const found: Found = { state: "found", element: box.el, surface, label, role };
+  const judgement = judgeField(survey, action, fieldFor(survey, action, box.el, label), setting.locale);
+  const found: Found = { state: "found", element: box.el, surface, label, role, judgement };
   reveal(box, surface);
   // An open dropdown may lie under its own list.
   if (action.verb === "point" || isExpanded(box.el)) return found;
-  const needless = () => isMet(survey, action, fieldFor(survey, action, box.el, label), setting.locale);
-  if (action.verb !== "hover" && isDisabled(box.el)) return needless() ? found : { state: "disabled", found };
+  if (action.verb !== "hover" && isDisabled(box.el)) return judgement.met ? found : { state: "disabled", found };
   if (coverOf(survey, box, surface) === undefined) return found;
   // A sticky bar covers only the edge of the window.
   centre(surface);
   const by = coverOf(survey, box, surface);
-  return by === undefined || needless() ? found : { state: "covered", found, by };
+  return by === undefined || judgement.met ? found : { state: "covered", found, by };
 }
 
 async function scrollFor(observer: Observer, survey: Survey, action: Action, setting: Setting): Promise<void> {

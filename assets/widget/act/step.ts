@@ -36,6 +36,8 @@ export interface Found {
   surface: Element;
   label: string;
   role: string;
+  /** What judge said when it was found, which spares a second look. After any wait, ask judge. */
+  judgement: Judgement;
 }
 
 /** Another element that a run can offer, and then use as the target. */

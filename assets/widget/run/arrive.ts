@@ -1,4 +1,4 @@
-import { arrival, judge, locate } from "../act/index.ts";
+import { arrival, locate } from "../act/index.ts";
 import type { Player } from "./player.ts";
 import { type Acting, address, pageLoad } from "./trace.ts";
 import { asksToSignIn } from "./whereabouts.ts";
@@ -51,7 +51,6 @@ async function valueLost(player: Player, step: number): Promise<boolean> {
   const { field, target } = player.legs[step] ?? {};
   if (!field || !target) return false;
   const action = { verb: "set_value", target, value: field.value } as const;
-  const setting = player.setting(player.life, 1000);
-  const located = await locate(action, setting);
-  return located.state === "found" && !judge(action, located, setting).met;
+  const located = await locate(action, player.setting(player.life, 1000));
+  return located.state === "found" && !located.judgement.met;
 }

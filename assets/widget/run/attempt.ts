@@ -1,4 +1,4 @@
-import { type Action, type Found, judge, locate } from "../act/index.ts";
+import { type Action, type Found, locate } from "../act/index.ts";
 import { followHints } from "../read/index.ts";
 import { applies, type Leg, matters, through } from "./course.ts";
 import { Deed } from "./deed.ts";
@@ -206,7 +206,7 @@ export class Attempt {
       if (!signal.aborted) deed.settle({ state: "done" });
       return;
     }
-    const { met, handover: known } = judge(this.action(leg), found, player.setting(signal));
+    const { met, handover: known } = found.judgement;
     const handover = known ?? (player.handedOver.has(leg.index) ? "gesture" : null);
     if (handover === "credential" && field?.value) deed.setValue("");
     if (met && !(leg.verb === "click" && leg.effect === "write")) {

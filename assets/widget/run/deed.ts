@@ -15,8 +15,8 @@ import type { Player } from "./player.ts";
 import type { Prompt, Reply } from "./prompt.ts";
 import { address, departureMs } from "./trace.ts";
 
-/** How long the mark rests on a target before Lotse acts, so that the eye can follow. */
-const glanceMs = 60;
+/** How long the mark rests on a target before Lotse acts, so that it is drawn first. */
+const glanceMs = 20;
 const refreshMs = 250;
 
 /** Deed is the part of an attempt that acts, waits for the user, and records what came of it. All commits pass through it. */
@@ -74,7 +74,7 @@ export class Deed {
     if (action.verb === "hover" || action.verb === "point") return null;
     if (leg.effect === "write") return "write";
     if (leg.effect === "read" && !player.substitutes.has(leg.index)) return null;
-    return judge(action, found, player.setting(this.signal)).commit;
+    return found.judgement.commit;
   }
 
   /**
