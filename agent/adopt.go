@@ -45,12 +45,18 @@ func (t *turn) findPlans(ctx context.Context) []scored[*history.Plan] {
 }
 
 func (t *turn) matchPlans(request string, texts []string) []float64 {
-	if t.kind != task.Question {
-		return support.RankOrder(request, texts)
-	}
 	scores := make([]float64, len(texts))
-	for i, text := range texts {
-		scores[i] = support.Match(request, text)
+	if t.kind == task.Question {
+		for i, text := range texts {
+			scores[i] = support.Match(request, text)
+		}
+		return scores
+	}
+	// "Please do this: add a group" has its task where others have a value.
+	for _, reading := range append(task.Readings(t.asked), request) {
+		for i, score := range support.RankOrder(reading, texts) {
+			scores[i] = max(scores[i], score)
+		}
 	}
 	return scores
 }

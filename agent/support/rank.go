@@ -1,6 +1,10 @@
 package support
 
-import "slices"
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
 
 // unmatchedShare is how much a word counts that no text has. In an order it is most likely a value.
 const unmatchedShare = 0.15
@@ -48,7 +52,9 @@ func Unmatched(query, text string) []Span {
 	terms := r.read(text, guess(text)).written()
 	var spans []Span
 	for _, t := range r.read(query, guess(query)).written() {
-		if t.weight > weightLight && r.found(t.word, terms) == 0 {
+		// A light word with a capital, such as Max, is a name.
+		first, _ := utf8.DecodeRuneInString(query[t.Start:])
+		if (t.weight > weightLight || t.weight > 0 && unicode.IsUpper(first)) && r.found(t.word, terms) == 0 {
 			spans = append(spans, t.Span)
 		}
 	}

@@ -88,7 +88,7 @@ func looksLikeValue(word string) bool {
 	return strings.ContainsFunc(word, func(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune("@/_", r) })
 }
 
-var creates = regexp.MustCompile(`(?i)\b(?:(?:create|add|make|start) )?(?:(?:an?|the) )?(?:new|neue[rsn]?|nuev[oa])\b|\b(?:add|hinzufügen|anlegen|añadir)\b`)
+var creates = regexp.MustCompile(`(?i)\b(?:(?:create|add|make|start) )?(?:(?:an?|the) )?(?:new|neue[rsn]?|nuev[oa])\b|\b(?:add|set up|hinzufügen|anlegen|añadir)\b`)
 
 // Core is a request or a label without the values that are set apart in it, and
 // with one word for the many by which something is created.
@@ -100,6 +100,18 @@ func Core(text string) string {
 		at = next
 	}
 	return creates.ReplaceAllString(kept.String(), "create")
+}
+
+var clauseEnd = regexp.MustCompile(`(?i)[,;]\s|\s(?:with|mit|con)\s`)
+
+// Readings are the parts of a request that may name its task: all but its values,
+// and the first clause of that, since the rest often only lists fields.
+func Readings(request string) []string {
+	whole := strings.Join(slices.DeleteFunc(strings.Fields(Core(request)), looksLikeValue), " ")
+	if head := clauseEnd.Split(whole, 2)[0]; head != whole && KindOf(head) == Order {
+		return []string{whole, head}
+	}
+	return []string{whole}
 }
 
 // HasValue reports whether a request sets a value apart, or has one that shows by its form.

@@ -13,12 +13,12 @@ import (
 func TestKindOf(t *testing.T) {
 	for kind, messages := range map[Kind][]string{
 		Order: {
-			`Create an issue titled "Why is it slow?"`, "please export the list", "Can you close issue 4?", "I want to add a group",
+			`Create an issue titled "Why is it slow?"`, "please export the list", "Can you close issue 4?", "I want to add a group", "I need a new repository",
 			"The printer is broken, report it", "Erstelle einen Antrag", "Bitte legen Sie einen Antrag an", "Neuen Benutzer anlegen", "Ich möchte einen Antrag erfassen",
 			"Crea una solicitud", "¿Puedes exportar la lista?",
 		},
 		HowTo:     {"How do I export the list?", "Wie kann ich einen Antrag erfassen?", "¿Cómo exporto la lista?"},
-		Statement: {"price of a building permit", "I need a new repository"},
+		Statement: {"price of a building permit", "I need a permit"},
 		Question: {
 			"What does a sign permit cost?", "Sign permit fee?", "Report deadline?", "Can I close an issue myself?",
 			"Where is the export?", "Until when is it valid", "Was kostet ein Antrag?", "¿Cuánto cuesta?", "",
@@ -92,7 +92,8 @@ func TestReadValues(t *testing.T) {
 func TestSpans(t *testing.T) {
 	const about = "Book a room. Reserve a meeting room. Room; Day; Host; Subject"
 	for request, want := range map[string][]string{
-		"Book a room": nil,
+		"Book a room":           nil,
+		"Book a room, host Max": {"Max"},
 		`Book room "Blue 2" for Ada Sample, on 01.02.2027.`:                {"Blue 2", "Ada Sample", "01.02.2027"},
 		"Reserve a room with the subject Plans for the year, host a@b.org": {"Plans for the year", "a@b.org"},
 		"Book a meeting called 'Kick-off' please":                          {"Kick-off"},
@@ -102,6 +103,19 @@ func TestSpans(t *testing.T) {
 			got = append(got, s.Text)
 		}
 		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: %q", request, got)
+		}
+	}
+}
+
+func TestReadings(t *testing.T) {
+	for request, want := range map[string][]string{
+		"Add a group called Auditors":           {"create a group"},
+		"Move /jobs/ to /careers/":              {"Move to"},
+		"Set up an account with the login kim":  {"create an account with the login kim", "create an account"},
+		"The printer is broken, please note it": {"The printer is broken, please note it"},
+	} {
+		if got := Readings(request); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: %q", request, got)
 		}
 	}
