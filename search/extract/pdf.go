@@ -89,8 +89,10 @@ func (r reserved) Reallocate(size uint64) []byte { return r[:size] }
 func (reserved) Free() {}
 
 func startEngine(cacheDir string) (pdfium.Pdfium, error) {
-	// The engine's memory is reserved at once and touched as needed. It counts
-	// as heap, so the collector must not wait for the heap to double.
+	// Compiling the engine leaves much garbage. After that its memory is reserved at once and
+	// touched as needed. It counts as heap, so the collector must not wait for the heap to double.
+	debug.SetGCPercent(30)
+	defer debug.FreeOSMemory()
 	defer debug.SetGCPercent(10)
 	start := func(dir string) (pdfium.Pdfium, error) {
 		config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).

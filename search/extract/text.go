@@ -30,7 +30,7 @@ func decode(raw []byte, isHTML bool) ([]byte, error) {
 			from, _ = charset.Lookup(string(m[1]))
 		}
 		if from == nil && !isBinary(head) {
-			if from = westernEncoding(head); from == nil {
+			if from = latinEncoding(head); from == nil {
 				return nil, fault.New(fault.Invalid, "The file's character encoding is not known. Save it as UTF-8.")
 			}
 		}
@@ -101,9 +101,9 @@ func mendUTF8(raw []byte) []byte {
 	return mended
 }
 
-// westernEncoding chooses among the code pages that Excel and Notepad offer in
-// western Europe. It returns nil for text in another script.
-func westernEncoding(head []byte) (best encoding.Encoding) {
+// latinEncoding chooses among the code pages that Excel and Notepad offer in
+// western and central Europe. It returns nil for text in another script.
+func latinEncoding(head []byte) (best encoding.Encoding) {
 	inRuns := 0
 	for i := 2; i < len(head); i++ {
 		if head[i]&head[i-1]&head[i-2] >= 0x80 {
@@ -113,17 +113,26 @@ func westernEncoding(head []byte) (best encoding.Encoding) {
 	if inRuns > len(head)/10 {
 		return nil
 	}
+	const western = "äöüßáéíóúñàèìòùâêîôûçãõåæøœëï’"
 	most := -1
-	for _, page := range []*charmap.Charmap{charmap.Windows1252, charmap.CodePage850, charmap.Macintosh} {
-		score := 0
+	for _, candidate := range []struct {
+		page    *charmap.Charmap
+		letters string
+		// Most bytes are letters in both of Windows' code pages, so the rarer one must be clearly ahead.
+		weight int
+	}{
+		{charmap.Windows1252, western, 21}, {charmap.CodePage850, western, 21}, {charmap.Macintosh, western, 21},
+		{charmap.Windows1250, "äöüáéíóúôýąćęłńśźżčďěľňřšťůžđőű’", 20},
+	} {
+		page, score := candidate.page, 0
 		for i, b := range head {
 			if b < 0x80 {
 				continue
 			}
 			inWord := i > 0 && i+1 < len(head) && unicode.IsLetter(rune(head[i-1]&0x7f)) && head[i+1] >= 'a' && head[i+1] <= 'z'
 			r := page.DecodeByte(b)
-			if strings.ContainsRune("äöüßáéíóúñàèìòùâêîôûçãõåæø’", r) || !inWord && strings.ContainsRune("ÄÖÜÁÉÍÓÚÑ€£§°²³µ½×·©®™¿¡«»„“”‘–—•…\u00a0", r) {
-				score++
+			if strings.ContainsRune(candidate.letters, r) || !inWord && strings.ContainsRune("ÄÖÜÁÉÍÓÚÑ€£§°²³µ½×·©®™¿¡«»„“”‘–—•…\u00a0", r) {
+				score += candidate.weight
 			}
 		}
 		if score > most {

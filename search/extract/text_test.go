@@ -27,6 +27,16 @@ func TestEncodings(t *testing.T) {
 			}
 		}
 	}
+	for text, page := range map[string]*charmap.Charmap{
+		"Opłata za wydanie zaświadczenia wynosi pięć złotych": charmap.Windows1250,
+		"Žádost o vydání občanského průkazu vyřídí úřad":      charmap.Windows1250,
+		"La pièce d’identité peut être retirée à côté":        charmap.Windows1252,
+	} {
+		raw, _ := page.NewEncoder().Bytes([]byte(text))
+		if got, err := decode(raw, false); string(got) != text {
+			t.Errorf("%v: %q, %v", page, got, err)
+		}
+	}
 	expect(t, "mixed.txt", "Gebühr für Stra\xdfe", "Gebühr für Straße")
 	expect(t, "marks.txt", "Ge\u00adbu\u0308hr\u200b ﬁx 10² 1½", "Gebühr fix 10^2 1 1⁄2")
 	expect(t, "declared.html", "<meta charset=windows-1251><p>\xcc\xe8\xf0", "Мир")
