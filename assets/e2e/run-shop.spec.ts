@@ -129,3 +129,33 @@ test("each translation of a run has every text, with the same placeholders", () 
   expect(shape("de")).toEqual(shape("en"));
   expect(shape("es")).toEqual(shape("en"));
 });
+
+test("an ambiguous target stops the run, and the user's choice is used", async ({ run, shop, page }) => {
+  await page.goto(`${shop.url}/twins`);
+  await run.start("details", { pace: "do" });
+  await expect(run.question).toContainText("more than one “Show details”");
+  await expect(page.getByText("Details of")).toBeHidden();
+  await run.question.getByRole("button", { name: /Coffee/ }).click();
+  // The author's word that it only reads was for another element.
+  await run.approve.click();
+  await run.expectEnd("done");
+  await expect(page.locator("body")).toContainText("Details of Coffee");
+  await expect(page.locator("body")).not.toContainText("Details of Tea");
+});
+
+for (const [path, words, remedy] of [
+  ["disabled", "“Show details” is disabled", "I agree"],
+  ["covered", "Something covers “Show details”", "Fine"],
+] as const) {
+  test(`a ${path} target stops the run until the user has put it right`, async ({ run, shop, page }) => {
+    await page.goto(`${shop.url}/${path}`);
+    await run.start("details", { pace: "do" });
+    await expect(run.question).toContainText(words);
+    await expect.poll(() => run.record?.outcomes).toMatchObject([{ state: "failed", obstacle: path }]);
+    await expect(page.locator("body")).not.toContainText("One parcel");
+    await page.getByText(remedy, { exact: true }).click();
+    await run.button("Try again").click();
+    await run.expectEnd("done");
+    await expect(page.locator("body")).toContainText("One parcel");
+  });
+}

@@ -21,6 +21,7 @@ sections:
   - {view: receipt, steps: [{text: "Open {{control:details}}."}]}
 `,
   "plans/print.yaml": 'name: Print\nsections: [{steps: [{text: "Use {{control:print}}."}]}]\n',
+  "plans/details.yaml": 'name: Details\nsections: [{steps: [{text: "Open {{control:details}}."}]}]\n',
   "plans/lock.yaml": 'name: Lock\nsections: [{steps: [{text: "Fill in the {{form:lock}}."}]}]\n',
 };
 
@@ -29,6 +30,14 @@ const pages: Record<string, string> = {
     <button type="button" onclick="history.pushState(0, '', '/help')">Help</button>`,
   "/receipt": `<p role="status">Your order is placed.</p><details><summary>Show details</summary>One parcel</details>
     <button type="button" onclick="this.after('Printed')">Print receipt</button>`,
+  "/twins": ["Tea", "Coffee"]
+    .map((name) => `<h2>${name}</h2><button type="button" onclick="this.after('Details of ${name}')">Show details</button>`)
+    .join(""),
+  "/disabled": `<label><input type="checkbox" onchange="show.disabled = false"> I agree</label>
+    <button type="button" id="show" disabled onclick="this.after('One parcel')">Show details</button>`,
+  "/covered": `<button type="button" onclick="this.after('One parcel')">Show details</button>
+    <div style="position: fixed; inset: 0; background: white" aria-label="Cookies">
+    <button type="button" onclick="this.parentNode.remove()">Fine</button></div>`,
   "/lock": `<label>Secret word <input type="password"></label><label>Item <input></label>`,
   "/login": `<form method="post"><label>Name <input></label><label>Password <input type="password"></label><button>Sign in</button></form>`,
   "/people": `<form method="post"><table><tr><th>Name<th>Note<th>

@@ -41,11 +41,11 @@ function attempt(survey: Survey, action: Action, setting: Setting): Located {
   return by === undefined || judgement.met ? found : { state: "covered", found, by };
 }
 
-async function scrollFor(observer: Observer, survey: Survey, action: Action, setting: Setting): Promise<void> {
+async function scrollFor(observer: Observer, lists: Element[], action: Action, setting: Setting): Promise<void> {
   const { label, locator = "" } = action.target;
   const words = wordsOf(action.option ?? label.replace(/^.* in row /, ""));
   const guard = new Guard(setting.privateSelectors);
-  for (const list of virtualLists(survey.tree.boxes)) {
+  for (const list of lists) {
     // A survey of the whole page at each stop would take seconds.
     const promising = () => {
       const [top] = buildTree(guard, list).boxes;
@@ -71,9 +71,11 @@ export async function locateWith(observer: Observer, action: Action, setting: Se
     const left =
       start + (result.state === "ambiguous" ? Math.min(TWINS_MS, observer.patience) : observer.patience) - now;
     if (result.state === "found") return result;
-    if (result.state === "missing" && !scrolled && (now - start > BEFORE_SCROLLING_MS || left <= 0)) {
-      scrolled = true;
-      await scrollFor(observer, survey, action, setting);
+    const due: boolean = result.state === "missing" && !scrolled && (now - start > BEFORE_SCROLLING_MS || left <= 0);
+    const lists = due ? virtualLists(survey.tree.boxes) : [];
+    if (due) scrolled = true;
+    if (lists.length > 0) {
+      await scrollFor(observer, lists, action, setting);
     } else if (left <= 0) {
       return result.state === "missing" ? { ...result, nearest: replacementsFor(survey, action) } : result;
     } else {
