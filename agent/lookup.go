@@ -119,7 +119,7 @@ func (t *turn) offer() {
 			found.Quotes = append(found.Quotes, note)
 		}
 	}
-	t.prompt.Task = t.prompt.Native && (t.kind == task.Order || t.kind == task.HowTo && len(found.Plans) > 0)
+	t.prompt.Task = t.mayPlan() && t.prompt.Native && (t.kind == task.Order || t.kind == task.HowTo && len(found.Plans) > 0)
 	t.prompt.Found, t.prompt.Question, t.prompt.Language = found, t.asked, languageName(t.language())
 }
 
