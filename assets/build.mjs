@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
+import { minifySync } from "oxc-minify";
 
 const root = dirname(fileURLToPath(import.meta.url));
 const dist = join(root, "dist");
@@ -82,8 +83,16 @@ function licences() {
   return { path: join(dist, `licences-${hash}.txt`), text };
 }
 
+/** A second minifier takes about 3% off what esbuild leaves, once gzipped. It drops comments, so the footer follows it. */
+function squeezed({ path, text }, module, footer = "") {
+  const { code, errors } = minifySync(path, text, { module, compress: { target } });
+  if (errors.length > 0) throw new Error(`${basename(path)} could not be minified: ${errors[0].message}`);
+  return { path, text: `${code}\n${footer}` };
+}
+
 async function widget() {
   const notices = licences();
+  const footer = `// Licences: ${basename(notices.path)}\n`;
   const split = {
     ...shared,
     entryPoints: { panel: main },
@@ -93,7 +102,8 @@ async function widget() {
     outdir: dist,
     entryNames: "[name]-[hash]",
     chunkNames: "[name]-[hash]",
-    footer: { js: `// Licences: ${basename(notices.path)}` },
+    // It counts towards each file's hash.
+    footer: { js: footer },
   };
   const { metafile } = await build({ ...split, minify: false, metafile: true });
   const lazy = await build({ ...split, plugins: [sheetsAsText, tablesWhole, mainInOnePiece(metafile)] });
@@ -105,7 +115,11 @@ async function widget() {
     outfile: join(dist, "embed.js"),
     define: { PANEL_FILE: JSON.stringify(panel) },
   });
-  const files = [...lazy.outputFiles, ...loader.outputFiles, notices];
+  const files = [
+    ...lazy.outputFiles.map((file) => squeezed(file, true, footer)),
+    ...loader.outputFiles.map((file) => squeezed(file, false)),
+    notices,
+  ];
   const present = existsSync(dist) ? readdirSync(dist).map((name) => join(dist, name)) : [];
   return { files, leftovers: present.filter((path) => !files.some((file) => file.path === path)) };
 }

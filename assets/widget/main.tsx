@@ -2,6 +2,8 @@
 import { render } from "preact";
 import type { Assistant, Shell } from "./api.ts";
 import { preferredLanguages, spokenLanguage } from "./languages.ts";
+import { quiet } from "./loader/readiness.ts";
+import type { Watch } from "./loader/watch.ts";
 import { announcer } from "./panel/announcer.ts";
 import { Panel } from "./panel/panel.tsx";
 import { css } from "./panel/sheets.ts";
@@ -9,10 +11,18 @@ import { loadWords } from "./panel/words.ts";
 import type { Turn } from "./protocol.gen.ts";
 import { watch } from "./read/index.ts";
 import { Session } from "./session/session.ts";
+import { declined } from "./session/turns.ts";
 import { adopt } from "./sheet.ts";
+import { receiver } from "./skills/door.ts";
+
+/** Asks for what `start` will need, while the page is still being parsed. It is `start` that reports a failure. */
+export function prepare(memory: Shell["memory"]): void {
+  quiet(loadWords(spokenLanguage(preferredLanguages())));
+  if (memory.tab("run").get()) quiet(import("./run/runs.tsx"));
+}
 
 /** `locale` is the domain's, if the server has named it by now. */
-export async function start(shell: Shell, locale = ""): Promise<Assistant> {
+export async function start(shell: Shell, requests: Watch, locale = ""): Promise<Assistant> {
   let language = spokenLanguage([locale, ...preferredLanguages()]);
   let words = await loadWords(language);
   adopt(shell.root, css);
@@ -23,10 +33,12 @@ export async function start(shell: Shell, locale = ""): Promise<Assistant> {
   let focusRequests = 0;
   let scheduled = false;
 
-  function ended({ status, cause, answer }: Turn) {
+  function ended(turn: Turn) {
+    const { status, cause, answer } = turn;
     const { t } = words;
     if (!session.state.open) return;
     if (status === "interrupted") announce(t(`cause.${cause ?? "disconnected"}`));
+    else if (declined(turn)) announce(answer.text);
     else announce(`${t(`mode.${answer.mode}`)}. ${answer.text.replace(/[*`#|]/g, "")}`);
   }
 
@@ -55,7 +67,7 @@ export async function start(shell: Shell, locale = ""): Promise<Assistant> {
   if (shell.memory.tab("run").get()) session.runs().catch((error) => console.error("Lotse could not resume.", error));
 
   return {
-    receive: (event) => session.receive(event),
+    receive: receiver(shell, session, requests),
     show(open, focus) {
       if (open && focus) {
         focusRequests++;

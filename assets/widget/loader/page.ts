@@ -8,9 +8,14 @@ import { createHost } from "./host.ts";
 import css from "./launcher.css";
 import { createLauncher } from "./launcher.ts";
 import { createReadiness, quiet } from "./readiness.ts";
+import { watchRequests } from "./watch.ts";
+
+/** The server writes the domain's switches over this mark. */
+const switches = "lotse:skills";
 
 /** Puts the launcher in the page. Nothing is fetched, stored or connected until the assistant is used. */
 export function install(script: URL): Lotse {
+  const watch = watchRequests(/no_observe/.test(switches));
   const base = new URL(".", script);
   const domain = script.searchParams.get("domain") ?? "";
   const memory = memoryOf(base.href, domain);
@@ -74,7 +79,9 @@ export function install(script: URL): Lotse {
     // A browser remembers a failed import, so another attempt needs another address.
     const address = new URL(`assets/${PANEL_FILE}${failedLoads ? `?attempt=${failedLoads}` : ""}`, base).href;
     try {
-      const [bundle] = await Promise.all([import(address) as Promise<typeof import("../main.tsx")>, parsed]);
+      const bundle: typeof import("../main.tsx") = await import(address);
+      bundle.prepare(memory);
+      await parsed;
       const shell: Shell = {
         root,
         layer,
@@ -85,7 +92,7 @@ export function install(script: URL): Lotse {
         answered: (answer) => emit("answer", answer),
         ran: (end) => emit("run", end),
       };
-      assistant = await bundle.start(shell, locale);
+      assistant = await bundle.start(shell, watch, locale);
     } catch (cause) {
       failedLoads++;
       loading = undefined;
@@ -136,7 +143,7 @@ export function install(script: URL): Lotse {
   parsed.then(() => {
     if (open) return;
     if (openState.get()) show(false);
-    else if (memory.tab("asking").get()) quiet(load());
+    else if (memory.tab("asking").get() || (/publish/.test(switches) && "modelContext" in document)) quiet(load());
   });
 
   const refuse = (message: string) => quiet(Promise.reject(new Error(message)));

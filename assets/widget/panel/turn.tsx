@@ -1,6 +1,6 @@
 import { useErrorBoundary, useRef, useState } from "preact/hooks";
 import type { Citation } from "../protocol.gen.ts";
-import type { ShownTurn } from "../session/turns.ts";
+import { declined, type ShownTurn } from "../session/turns.ts";
 import { LinkPill, PointerChip } from "./chips.tsx";
 import { nameOf, pageOf, sectionOf } from "./citation.ts";
 import { Icon } from "./icon.tsx";
@@ -14,6 +14,7 @@ import { Verdict } from "./verdict.tsx";
 
 const HelpCard = lazy(() => import("./help.tsx"));
 const Passage = lazy(() => import("./passage.tsx"));
+const ReviewCard = lazy(() => import("../skills/review.tsx"));
 
 /** TurnView is a question and its answer. Should the answer fail to draw, its plain text is shown. */
 export function TurnView({ turn }: { turn: ShownTurn }) {
@@ -71,6 +72,9 @@ function AnswerView({ turn }: { turn: ShownTurn }) {
   return (
     <>
       <Trail turn={turn} />
+      {turn.reviews?.map((review) => (
+        <ReviewCard key={review.id} review={review} live={turn.id === session.state.live} />
+      ))}
       {markup && <Prose markup={markup} pills={answer} unfinished={status !== "complete"} cite={cite} />}
       {answer.plan && <PlanCard plan={answer.plan} />}
       {flags.length > 0 && <Note warning>{t("flagged", { list: flags.join(", ") })}</Note>}
@@ -107,7 +111,7 @@ function AnswerView({ turn }: { turn: ShownTurn }) {
           </button>
         </div>
       )}
-      {status === "complete" && <Verdict turn={turn} />}
+      {status === "complete" && !declined(turn) && <Verdict turn={turn} />}
     </>
   );
 }

@@ -1,7 +1,8 @@
 // The application's hints file, which may name private regions of its own. While a domain has one that
-// is not known to be read, there is no telling what is private, and so nothing is.
+// this browser has never read, there is no telling what is private, and so nothing is.
 
 import { isSelector } from "./dom";
+import type { Hints } from "./hints-file";
 import { clip } from "./strings";
 
 /** A failure that a reader reports as a miss. Its message is for the model and the author. */
@@ -10,25 +11,29 @@ export class Refusal extends Error {}
 /** The readings of one turn share one request. */
 const FRESH_MS = 10_000;
 
-const hints = { path: "", selectors: [] as string[], problem: "", freshUntil: 0, loading: Promise.resolve() };
+const none: Hints = { selectors: [], operations: [] };
+const hints = { path: "", file: none, freshUntil: 0, loading: Promise.resolve(none) };
 
 /**
  * Makes the file at this path, or none for "", bind every later reading and pointer. With no path it
  * keeps to the last one. It never rejects: the next Guard refuses instead.
  */
-export function followHints(path = hints.path): Promise<void> {
-  if (path !== hints.path) Object.assign(hints, { path, selectors: [], problem: path && "is loading", freshUntil: 0 });
+export function followHints(path = hints.path): Promise<Hints> {
+  if (path !== hints.path) {
+    const file = path ? { problem: "is loading" } : none;
+    Object.assign(hints, { path, file, freshUntil: 0, loading: Promise.resolve(none) });
+  }
   if (path && performance.now() >= hints.freshUntil) {
     hints.freshUntil = Number.POSITIVE_INFINITY;
     hints.loading = import("./hints-file")
       .then(
         ({ loadHints }) => loadHints(path),
-        () => "could not be loaded",
+        (): Hints => ({ problem: "could not be loaded" }),
       )
-      .then((result) => {
-        if (path !== hints.path) return;
-        if (typeof result === "string") Object.assign(hints, { problem: result, freshUntil: 0 });
-        else Object.assign(hints, { selectors: result, problem: "", freshUntil: performance.now() + FRESH_MS });
+      .then((file) => {
+        const freshUntil = file.selectors ? performance.now() + FRESH_MS : 0;
+        if (path === hints.path) Object.assign(hints, { file, freshUntil });
+        return file;
       });
   }
   return hints.loading;
@@ -39,9 +44,11 @@ export function allPrivate(own: readonly string[]): string[] {
   const refuse = (cause: string, place: string) => {
     throw new Refusal(`The page was not read: the ${cause}. An author must correct it in ${place}.`);
   };
-  if (hints.problem)
-    refuse(`hints file ${hints.path} ${hints.problem}`, "the application, or remove hints from domain.yaml");
-  const all = [...own, ...hints.selectors];
+  const { selectors, problem } = hints.file;
+  const all = [
+    ...own,
+    ...(selectors ?? refuse(`hints file ${hints.path} ${problem}`, "the application, or remove hints from domain.yaml")),
+  ];
   for (const selector of all) {
     if (isSelector(selector)) continue;
     const place = own.includes(selector) ? "private_selectors" : hints.path;

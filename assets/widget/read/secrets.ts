@@ -8,9 +8,9 @@ import { fold, memo, spaced, squash } from "./strings";
 
 export { Refusal } from "./hints";
 
-const MASK = "[secret]";
+export const MASK = "[secret]";
 const AUTOCOMPLETE = /password|one-time-code|\bcc-/i;
-const CREDENTIAL = new RegExp(
+export const CREDENTIAL = new RegExp(
   [
     "pass ?(word|wort|wd|phrase|code)|kennwort|contrasena|mot de passe|secret(?!a)|geheim|credential",
     "\\b(pass|pwd?|pin|puk|tan|[th]?otp|2 ?fa|mfa|token|clave|cv[vcn]2?|csc|cc ?(num|no|exp|csc)\\w*)\\d?\\b",
@@ -132,7 +132,7 @@ function passesLuhn(number: string): boolean {
 }
 
 /** A long run that mixes letters and digits, as keys do and words, dates and slugs do not. */
-const looksRandom = (text: string): boolean =>
+export const looksRandom = (text: string): boolean =>
   (text.match(/[\w+=-]{16,}/g) ?? []).some(
     (run) => (run.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) > 2 || /[a-z\d]{32}/i.test(run),
   );

@@ -7,7 +7,8 @@ export interface ShownTurn extends Turn {
 }
 
 /** Moves a running turn on by one event. */
-export function advance(turn: ShownTurn, { step, thinking, text }: Event): ShownTurn {
+export function advance(turn: ShownTurn, { step, thinking, text, review }: Event): ShownTurn {
+  if (review) return { ...turn, reviews: withItem(turn.reviews ?? [], review) };
   if (step) {
     const others = (turn.trail ?? []).filter(({ id }) => id !== step.id);
     return { ...turn, trail: [...others, step].sort((a, b) => a.id - b.id) };
@@ -19,10 +20,15 @@ export function advance(turn: ShownTurn, { step, thinking, text }: Event): Shown
   return { ...turn, pending: text.pending, answer: { ...turn.answer, markup, citations, links, pointers, flags } };
 }
 
-export function withTurn(turns: ShownTurn[], turn: ShownTurn): ShownTurn[] {
-  if (!turns.some(({ id }) => id === turn.id)) return [...turns, turn];
-  return turns.map((other) => (other.id === turn.id ? turn : other));
+function withItem<T extends { id: string }>(items: T[], item: T): T[] {
+  if (!items.some(({ id }) => id === item.id)) return [...items, item];
+  return items.map((other) => (other.id === item.id ? item : other));
 }
+
+export const withTurn = withItem<ShownTurn>;
+
+/** Whether the turn ended on a write that did not happen. Its text then says so, and is no answer to be judged. */
+export const declined = ({ reviews }: Turn): boolean => /refused|expired|failed/.test(reviews?.at(-1)?.state ?? "");
 
 /** The store holds a running turn as it began, so what was streamed since is newer. */
 export function merge(stored: Turn[], shown: ShownTurn[]): ShownTurn[] {
