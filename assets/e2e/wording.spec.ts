@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { mend } from "../widget/panel/mend.ts";
 
-for (const folder of ["locales", "locales/screens"]) {
+for (const folder of ["locales", "locales/screens", "locales/skills"]) {
   test(`each translation in ${folder} has every text, with the same placeholders`, () => {
     const shape = (language: string) => {
       const table: Record<string, string> = JSON.parse(

@@ -65,6 +65,9 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
     if (open) announce(t("working"));
   }, [open, live]);
 
+  // A review must not wait behind another screen.
+  useLayoutEffect(() => setScreen(undefined), [session.state.turns.at(-1)?.reviews?.length]);
+
   const point: Surroundings["point"] = (pointer, click) => {
     const first = sight(pointer, setup?.private);
     const opener = click.currentTarget as HTMLElement;

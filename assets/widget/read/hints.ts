@@ -47,7 +47,8 @@ export function allPrivate(own: readonly string[]): string[] {
   const { selectors, problem } = hints.file;
   const all = [
     ...own,
-    ...(selectors ?? refuse(`hints file ${hints.path} ${problem}`, "the application, or remove hints from domain.yaml")),
+    ...(selectors ??
+      refuse(`hints file ${hints.path} ${problem}`, "the application, or remove hints from domain.yaml")),
   ];
   for (const selector of all) {
     if (isSelector(selector)) continue;

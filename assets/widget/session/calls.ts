@@ -19,7 +19,13 @@ function failed(error: unknown): Result {
 }
 
 /** Answers a Call, unless the socket that asked is gone: the next one counts its calls anew. */
-export async function answerCall(link: Link, id: number, call: Call, current: () => boolean, resultOf = reading): Promise<void> {
+export async function answerCall(
+  link: Link,
+  id: number,
+  call: Call,
+  current: () => boolean,
+  resultOf = reading,
+): Promise<void> {
   const frame = { id, result: await resultOf(call).catch(failed) };
   if (!current()) return;
   link.send(fits(frame) ? frame : { id, result: { error: `The reading is over ${MaxFrame} bytes. Read less.` } });

@@ -20,7 +20,9 @@ const canonical = (value: unknown): string =>
 export async function decide(session: Session, review: Review, approve: boolean): Promise<SkillReply> {
   if (approve) approvals.set(review.id, { review, until: performance.now() + lifetimeMs });
   else approvals.delete(review.id);
-  return (await session.request({ skill: { decide: { review: review.id, exact: review.exact, approve } } })).skill ?? {};
+  return (
+    (await session.request({ skill: { decide: { review: review.id, exact: review.exact, approve } } })).skill ?? {}
+  );
 }
 
 /** Spends the approval that the call names, and says whether it was for this very call. */

@@ -47,7 +47,9 @@ export function Card({ review, language, foreign, connected, past, problem, answ
     card.current.scrollIntoView({ block: "nearest" });
     // The focus goes to the card and never to its button, which a stray Enter would press. Whoever is typing keeps it.
     const focused = (card.current.getRootNode() as ShadowRoot).activeElement ?? document.activeElement;
-    const typing = focused?.matches("input,select,iframe,textarea:not(.composer :placeholder-shown),:read-write:not(textarea)");
+    const typing = focused?.matches(
+      "input,select,iframe,textarea:not(.composer :placeholder-shown),:read-write:not(textarea)",
+    );
     if (!typing) card.current.focus({ preventScroll: true });
   }, [review.state, past]);
 
@@ -66,7 +68,8 @@ export function Card({ review, language, foreign, connected, past, problem, answ
       </div>
       <div class="card-body">
         <p id={id} class={waiting ? undefined : "outcome"}>
-          {!waiting && (state === "approved" ? <i class="spinner" /> : <Icon name={state === "done" ? "check" : "close"} />)}
+          {!waiting &&
+            (state === "approved" ? <i class="spinner" /> : <Icon name={state === "done" ? "check" : "close"} />)}
           {waiting ? ask : outcome}
         </p>
         {values.length > 0 && (

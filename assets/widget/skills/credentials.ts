@@ -7,7 +7,8 @@ const maxSecrets = 200;
 const minSecretLength = 6;
 
 /** Headers that say for whom or in which version the application asks. They are reused, but are no secret. */
-const context = /requested-with|tenant|org(anization)?-id|workspace|api-version|accept-language|client-id|^x-hasura-role$/;
+const context =
+  /requested-with|tenant|org(anization)?-id|workspace|api-version|accept-language|client-id|^x-hasura-role$/;
 const signing = /^(x-)?auth\b|\bsession\b|nonce|subscription-key|^x-(\w+-)?key$/;
 /** These belong to one request. */
 const once = /idempoten|signature|^dpop$/;

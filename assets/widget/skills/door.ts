@@ -53,6 +53,12 @@ export function receiver(shell: Shell, session: Session, watch: Watch): (event: 
   return (event) => {
     const { id = 0, call, welcome, event: progress } = "frame" in event ? event.frame : {};
     if ("down" in event) epoch++;
+    if ("left" in event) {
+      // The next user gets neither the shapes nor the credentials of the last one's requests.
+      const { off } = watch;
+      observe(false);
+      watch.off = off;
+    }
     const asked = epoch;
     if (call?.discover || call?.invoke) return void answerCall(shell.link, id, call, () => asked === epoch, answer);
     session.receive(event);

@@ -50,7 +50,8 @@ export function operationOf(text: string, wanted: string): Operation | undefined
       else if (token === "}") open = --braces > 0;
       else if (braces === 1 && /^\w/.test(token) && next !== ":") definition?.roots.push(token);
     } else if (braces === 0) {
-      if (token.startsWith("$") && next === ":") definition?.variables.push(declared(token, tokens.slice(i + 2, i + 12)));
+      if (token.startsWith("$") && next === ":")
+        definition?.variables.push(declared(token, tokens.slice(i + 2, i + 12)));
     } else if (next === ":") key = token;
     else if (/^["\w-]/.test(token) && token !== "null") values.set(i, key);
   }
@@ -62,7 +63,11 @@ export function operationOf(text: string, wanted: string): Operation | undefined
   const taken = (name: string) => Object.hasOwn(literals, name) || operation.variables.some((one) => one.name === name);
   for (const [i, argument] of values) {
     const token = tokens[i] ?? "";
-    const type = /^"/.test(token) ? "string" : /^[\d-]/.test(token) ? "number" : /^(true|false)$/.test(token) && "boolean";
+    const type = /^"/.test(token)
+      ? "string"
+      : /^[\d-]/.test(token)
+        ? "number"
+        : /^(true|false)$/.test(token) && "boolean";
     // A query's switches and page size are code. All of a mutation's values are for the user to review.
     const code = type !== "string" && (type !== "number" || pagingArgument.test(argument));
     if (code && operation.kind === "query") continue;
@@ -75,7 +80,8 @@ export function operationOf(text: string, wanted: string): Operation | undefined
 }
 
 function declared(variable: string, following: string[]): Operation["variables"][number] {
-  const [, list, name = "", marks = "", preset] = /^(\[*)(\w+)([\]!]*)(=?)/.exec(following.join(" ").replace(/ (?!\w)|(?<=\[) /g, "")) ?? [];
+  const [, list, name = "", marks = "", preset] =
+    /^(\[*)(\w+)([\]!]*)(=?)/.exec(following.join(" ").replace(/ (?!\w)|(?<=\[) /g, "")) ?? [];
   const scalar = Object.hasOwn(scalars, name) ? scalars[name] : undefined;
   const schema = scalar && list ? { type: "array", items: scalar } : scalar;
   return { name: variable.slice(1), schema, required: marks.endsWith("!") && !preset };

@@ -23,7 +23,8 @@ const maxBodyLength = 100_000;
 const noAPI =
   /\.(m?js|css|map|html?|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|wasm|mp[34]|webm|pdf|zip|md|txt|webmanifest)$|\/(static|locales?|i18n|_next|_nuxt|node_modules|socket\.io|sockjs[\w-]*|cdn-cgi|telemetry|beacon|rum)(\/|$)|hot-update/i;
 /** A request for a piece of a page, and one whose meaning is in a header. */
-const notReplayable = /^(hx-request|x-pjax|turbo-frame|rsc|next-action|soapaction|x-amz-target|x-(http-)?method(-override)?)$/;
+const notReplayable =
+  /^(hx-request|x-pjax|turbo-frame|rsc|next-action|soapaction|x-amz-target|x-(http-)?method(-override)?)$/;
 
 export class Observed {
   /** Oldest first. */
@@ -129,12 +130,14 @@ export class Observed {
 
 /** Gives nothing for a body that arguments cannot make, such as a file. */
 async function bodyOf(sent: unknown, declared: string): Promise<Pick<Seen, "type" | "form" | "json"> | undefined> {
-  const body = sent instanceof Request || sent instanceof Blob ? await within(1000, sent.text(), false as const) : sent;
+  const body = sent instanceof Request || sent instanceof Blob ? await within<unknown>(1000, sent.text(), false) : sent;
   const type = (declared || (sent instanceof Blob ? sent.type : "")).split(";")[0]?.trim() ?? "";
   if (body === undefined || body === null || body === "") return {};
   if (body instanceof FormData) {
     const form = [...body].filter((pair): pair is [string, string] => typeof pair[1] === "string");
-    return [...body.values()].some((one) => one instanceof File && one.size) ? undefined : { type: "multipart/form-data", form };
+    return [...body.values()].some((one) => one instanceof File && one.size)
+      ? undefined
+      : { type: "multipart/form-data", form };
   }
   if (body instanceof URLSearchParams || (typeof body === "string" && type.includes("urlencoded"))) {
     // A form whose text is JSON would become a single key.

@@ -54,7 +54,8 @@ export function merged(a: Schema, b: Schema): Schema {
   if (a.items && b.items) schema.items = merged(a.items, b.items);
   if (a.properties && b.properties) {
     const properties = new Map(Object.entries(a.properties));
-    for (const [name, one] of Object.entries(b.properties)) properties.set(name, merged(properties.get(name) ?? {}, one));
+    for (const [name, one] of Object.entries(b.properties))
+      properties.set(name, merged(properties.get(name) ?? {}, one));
     schema.properties = Object.fromEntries([...properties].slice(0, 2 * maxProperties));
   }
   return schema;

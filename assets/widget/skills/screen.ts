@@ -8,7 +8,7 @@ import type { Credentials } from "./credentials.ts";
 import { bytes } from "./found.ts";
 import { isCredential } from "./vocabulary.ts";
 
-const maxBodyBytes = 128 << 10;
+const maxBodyBytes = 240 << 10;
 const maxScreenedLength = 600_000;
 /** Where a text was cut, its end may be half a secret, which nothing would recognise. */
 const frayedLength = 2048;

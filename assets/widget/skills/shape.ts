@@ -151,7 +151,10 @@ class Draft {
     if (isAction(url.pathname) && !isAction(this.path)) return undefined;
     const switched = (name: string, value: string) => isAction(name) && /^(1|true|yes|on|)$/.test(value);
     const acts = [...url.searchParams].some(
-      ([name, value]) => dispatcher.test(name) || /^(del|delete|remove)(.?id)?$/i.test(name) || (name !== "start" && switched(name, value)),
+      ([name, value]) =>
+        dispatcher.test(name) ||
+        /^(del|delete|remove)(.?id)?$/i.test(name) ||
+        (name !== "start" && switched(name, value)),
     );
     return this.finish(acts || isAction(this.path) ? "unknown" : "read");
   }

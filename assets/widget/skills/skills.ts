@@ -29,7 +29,7 @@ export class Skills {
   private readonly observed: Observed;
   private publisher?: Publisher;
   /** The last Discover, which may be newer than the session's Setup. */
-  private rules?: Discover;
+  private rules?: Discover & { private?: string[] };
 
   constructor(
     private readonly shell: Shell,
@@ -47,7 +47,7 @@ export class Skills {
   }
 
   private screen(): Screen {
-    return new Screen((this.rules ?? this.session.state.setup)?.private ?? [], this.credentials);
+    return new Screen(this.rules?.private ?? this.session.state.setup?.private ?? [], this.credentials);
   }
 
   private async find(source: SkillSource, screen: Screen): Promise<Found[]> {
@@ -87,7 +87,7 @@ export class Skills {
     return { skills, context: voixContext(screen), hints_problem };
   }
 
-  async invoke(invoke: Invoke): Promise<Response> {
+  async invoke(invoke: Invoke & { reclassified?: boolean }): Promise<Response> {
     // Redeemed first, so that an approval is spent whatever comes of it.
     const approved = redeem(invoke);
     let response: Response;

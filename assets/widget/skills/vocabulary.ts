@@ -71,7 +71,8 @@ export function isCommon(name: string): boolean {
   return /^[a-z][\w.-]*$/i.test(name) && (wordsOf(name).every(known) || /^(log|sign).?(out|off)$/i.test(name));
 }
 
-const notCollections = set(`analytics apis args arguments attributes attrs changes details extensions fields filters options
+const notCollections =
+  set(`analytics apis args arguments attributes attrs changes details extensions fields filters options
   params parameters preferences prefs props properties services settings stats statistics values variables ws cms`);
 const holders = set(`user u customer client member profile account person people staff employee patient owner author
   tenant org organization company team project group workspace repo name username email slug tag search find lookup q

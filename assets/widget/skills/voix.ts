@@ -73,7 +73,11 @@ export function voixContext(screen: Screen): string[] {
   return shown("context", screen)
     .flatMap((el) => {
       const name = attr(el, "name");
-      const text = screen.text(textOf(el).trim().slice(0, 10 * maxContextLength));
+      const text = screen.text(
+        textOf(el)
+          .trim()
+          .slice(0, 10 * maxContextLength),
+      );
       return text && !isCredential(name) ? clip(name ? `${screen.text(name)}: ${text}` : text, maxContextLength) : [];
     })
     .slice(0, maxContexts);

@@ -48,7 +48,9 @@ export async function webSkills(screen: Screen, ours: (name: string) => boolean)
     const fields = forms.flatMap((form): Element[] => [...Reflect.get(HTMLFormElement.prototype, "elements", form)]);
     const secret = (name: string) =>
       isCredential(name) ||
-      fields.some((el) => el.getAttribute("name")?.trim() === name && (screen.guard.isCredential(el) || !screen.shows(el)));
+      fields.some(
+        (el) => el.getAttribute("name")?.trim() === name && (screen.guard.isCredential(el) || !screen.shows(el)),
+      );
     const given: Schema = (typeof inputSchema === "string" ? JSON.parse(inputSchema) : inputSchema) ?? {};
     const { schema, withheld } = withhold({ type: "object", ...given }, secret, isCredential);
     const effect = annotations.readOnlyHint === true && !annotations.consequentialHint ? "read" : "write";
