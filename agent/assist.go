@@ -10,6 +10,7 @@ import (
 
 	"lotse/agent/answer"
 	"lotse/agent/llm"
+	"lotse/agent/page"
 	"lotse/agent/prompt"
 	"lotse/agent/task"
 	"lotse/store/history"
@@ -21,7 +22,8 @@ import (
 
 // converse runs the loop, with that help around it.
 func (t *turn) converse(ctx context.Context) (answer.Draft, error) {
-	if !t.prompt.Native {
+	helped := !t.prompt.Native && (t.lookUpBySkill(ctx) || !t.prefersSkill())
+	if helped && t.prompt.Result == nil {
 		t.assist(ctx, nil)
 		switch {
 		case ctx.Err() != nil || t.plan != nil:
@@ -34,16 +36,26 @@ func (t *turn) converse(ctx context.Context) (answer.Draft, error) {
 	if prompt.IsOurs(d.Text) {
 		d = answer.Draft{}
 	}
-	if err == nil && t.kind == task.Order && t.req.Continues == "" && len(d.Citations) == 0 && t.record.Evidence.Observations == 0 && task.ClaimsDone(d.Text) {
-		d = answer.Draft{Answer: history.Answer{Plan: d.Plan}, Withheld: append(d.Withheld, d.Text)} // a turn does nothing: only a run does
+	if err == nil && t.prompt.Native && saysNothing(d) && t.plan == nil && !t.triedSkill() && t.lookUpBySkill(ctx) {
+		t.emit(page.Event{Text: &page.Text{Reset: true}})
+		d, err = t.loop(ctx)
 	}
-	if err != nil || t.plan != nil || d.Plan == nil && (!t.prompt.Native || t.settles(d)) {
+	if err != nil {
 		return d, err
+	}
+	d = t.honest(t.tellLookup(d))
+	if t.plan != nil || len(t.record.Reviews) > 0 || d.Plan == nil && (helped || t.prompt.Result != nil || t.triedSkill() || t.settles(d)) {
+		return d, nil
 	}
 	if t.assist(ctx, d.Plan); t.plan != nil && d.Plan == nil && len(d.Citations) == 0 {
 		d = answer.Draft{Withheld: d.Withheld} // its own account of the steps would compete with the card
 	}
 	return d, ctx.Err()
+}
+
+// saysNothing is true of a draft that declines, or of which nothing is left to show.
+func saysNothing(d answer.Draft) bool {
+	return d.Plan == nil && len(d.Pointers) == 0 && (d.NoAnswer || d.Text == "" || len(d.Withheld) > 0 && d.Claims == 0)
 }
 
 // settles reports whether the model had reason to offer no plan: it tried, cites a
@@ -116,7 +128,11 @@ func (t *turn) fill(ctx context.Context, card *history.Plan) {
 // choose makes one constrained call in place of the question. It shares the turn's prefix.
 func (t *turn) choose(ctx context.Context, choice prompt.Choice) (chosen prompt.Chosen, ok bool) {
 	choice.Request, choice.Own = t.asked, t.prompt.Found.Own
-	done := t.step(emitPlan, "")
+	step := emitPlan
+	if choice.Part == prompt.ChooseTool || choice.Part == prompt.ChooseArguments {
+		step = "think"
+	}
+	done := t.step(step, "")
 	began := time.Now()
 	var firstToken time.Duration
 	got, err := t.chat(ctx, t.prompt.Choose(choice), func(llm.Chunk) {

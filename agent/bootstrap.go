@@ -27,18 +27,24 @@ const (
 func (t *turn) bootstrap(ctx context.Context, model llm.Model) {
 	t.model = model
 	t.budget = prompt.NewBudget(cmp.Or(model.Context, windowWithoutModel), t.catalog.Domain.KnowledgeBudget)
-	t.prompt = prompt.Prompt{Native: model.Tools, Tools: declarations()}
+	t.prompt = prompt.Prompt{Native: model.Tools}
 	t.prompt.AppName, t.prompt.UserPreferences = t.catalog.App.Name, string(t.mine.Preferences.Style)
 	t.shelf.other = append(t.shelf.other, noteTexts(&t.mine, true)...)
+	var ofPage []page.Skill
 	if t.req.Page != nil {
 		done := t.step("read_page", "")
 		err := t.observe(ctx)
+		if err == nil {
+			ofPage = t.discover(ctx)
+		}
 		done(err == nil)
 		if err != nil && ctx.Err() == nil {
 			t.agent.log.Warn("the page could not be read", "domain", t.req.Domain, "cause", err)
 			t.notice(history.NoticePageUnread)
 		}
 	}
+	t.gather(ofPage)
+	t.chooseCatalog()
 	t.preload()
 }
 
@@ -83,7 +89,7 @@ func (t *turn) locate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.matched = at.Matched
+	t.matched, t.address = at.Matched, at.URL
 	t.record.URL = shorten(at.URL, maxURL)
 	t.prompt.URL = t.record.URL
 	if u, err := url.Parse(t.record.URL); err == nil {

@@ -62,9 +62,13 @@ func (t *turn) call(ctx context.Context, req llm.Request) (reply, error) {
 
 	r := reply{calls: got.Calls, thinking: got.Thinking}
 	if len(r.calls) == 0 && !speech.isAnswer() {
-		if call, ok := llm.RepairCall(got.Content, func(name string) bool { return isCall(got.Content, name) }); ok {
+		if call, ok := llm.RepairCall(got.Content, func(name string) bool { return t.isCall(got.Content, name) }); ok {
 			r.calls, r.repaired = []llm.ToolCall{call}, req.Schema == nil
 		}
+	}
+	for _, call := range r.calls {
+		record := &t.record.Calls[len(t.record.Calls)-1]
+		record.Requested = append(record.Requested, shorten(call.Name, maxDetail))
 	}
 	if len(r.calls) > 0 && err == nil {
 		if streamed {
@@ -81,9 +85,10 @@ func (t *turn) call(ctx context.Context, req llm.Request) (reply, error) {
 }
 
 // isCall takes a name for a tool's when it is one, or when the whole reply has the shape of a call.
-func isCall(content, name string) bool {
+func (t *turn) isCall(content, name string) bool {
 	_, known := findTool(name)
-	return known || name == prompt.GeneralPacket || name == prompt.ContextPacket || llm.CallStart(strings.TrimSpace(content)) == 0
+	return known || t.skills.find(name) != nil || name == findTools && t.skills.compact ||
+		name == prompt.GeneralPacket || name == prompt.ContextPacket || llm.CallStart(strings.TrimSpace(content)) == 0
 }
 
 func (t *turn) waiting() func(bool) {
@@ -108,6 +113,7 @@ func (t *turn) recordCall(got llm.Reply, err error, firstToken, took time.Durati
 	call := history.ModelCall{
 		Provider: t.model.Provider, Model: t.model.Name, Endpoint: got.Endpoint, Payload: got.Payload,
 		TemplateVersion: prompt.Version, Literals: t.prompt.Map(),
+		Compact: t.skills.compact, Declared: t.declaredNames(),
 		Content: got.Content, Thinking: got.Thinking,
 		PromptTokens: got.PromptTokens, CachedTokens: got.CachedTokens, OutputTokens: got.OutputTokens,
 		FirstToken: firstToken, Duration: took,

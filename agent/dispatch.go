@@ -23,7 +23,7 @@ const (
 	maxNames = 60
 )
 
-// tool is something that the model can call. None changes anything: a plan waits for the user.
+// tool is one of Lotse's own. None changes anything: a plan waits for the user.
 type tool struct {
 	llm.Tool
 	// page is true for a reader, which needs a browser.
@@ -48,14 +48,6 @@ func tools() []tool {
 	return slices.Concat(knowledgeTools(), contextTools(), registryTools(), pageTools(), planTools())
 }
 
-func declarations() []llm.Tool {
-	var declared []llm.Tool
-	for _, t := range tools() {
-		declared = append(declared, t.Tool)
-	}
-	return declared
-}
-
 func findTool(name string) (tool, bool) {
 	for _, t := range tools() {
 		if t.Name == name {
@@ -65,53 +57,73 @@ func findTool(name string) (tool, bool) {
 	return tool{}, false
 }
 
-// options are the tools that can give something in this turn, for the constrained path.
+// canGive reports whether a tool has anything to give in this turn.
+func (t *turn) canGive(tool tool) bool {
+	return (!tool.page || t.req.Page != nil) && (tool.usable == nil || tool.usable(t)) && (tool.names == nil || len(tool.names(t)) > 0)
+}
+
+// options are the declared tools that can give something, for the constrained path.
 func (t *turn) options() []prompt.Option {
 	var options []prompt.Option
-	for _, tool := range tools() {
-		option := prompt.Option{Tool: tool.Tool}
-		if tool.page && t.req.Page == nil || tool.usable != nil && !tool.usable(t) {
+	core, skills := t.declared()
+	for _, tool := range core {
+		if !t.canGive(tool) {
 			continue
 		}
-		if tool.names != nil {
-			names := tool.names(t)
-			if len(names) == 0 {
-				continue
-			}
-			if len(tool.Params) > 0 && len(names) <= maxNames {
+		option := prompt.Option{Tool: tool.Tool}
+		if tool.names != nil && len(tool.Params) > 0 {
+			if names := tool.names(t); len(names) <= maxNames {
 				option.Names = map[string][]string{tool.Params[0].Name: append(names, "none")}
 			}
 		}
 		options = append(options, option)
 	}
+	for _, s := range skills {
+		options = append(options, prompt.Option{Tool: llm.Tool{Name: s.Name, Schema: s.Schema.Grammar()}})
+	}
 	return options
+}
+
+const repeatedCall = "You made this call before. Its result is above."
+
+func ended(use history.ToolUse, status history.ToolStatus, result string) history.ToolUse {
+	use.Status, use.Result = status, result
+	return use
 }
 
 // dispatch is the one place where a call from the model is checked and run.
 func (t *turn) dispatch(ctx context.Context, call llm.ToolCall) history.ToolUse {
 	use := history.ToolUse{CallID: call.ID, Name: call.Name}
-	end := func(status history.ToolStatus, result string) history.ToolUse {
-		use.Status, use.Result = status, result
-		return use
-	}
 	if json.Valid(call.Arguments) {
 		use.Arguments = call.Arguments
 	}
 	if call.Name == prompt.GeneralPacket || call.Name == prompt.ContextPacket {
-		return end(history.ToolRepeated, "You already have this, above.")
+		return ended(use, history.ToolRepeated, "You already have this, above.")
+	}
+	if s := t.skills.find(call.Name); s != nil {
+		return t.dispatchSkill(ctx, s, use, call.Arguments)
 	}
 	tool, known := findTool(call.Name)
+	if call.Name == findTools && t.skills.compact {
+		tool, known = finder(), true
+	}
 	args, err := validate(tool.Tool, call.Arguments)
 	if known && err == nil {
 		use.Arguments, _ = json.Marshal(args) // strings and ints always encode, with sorted keys
 	}
-	switch {
+	switch barred, isBarred := t.skills.barred[call.Name]; {
 	case t.calledBefore(use):
-		return end(history.ToolRepeated, "You made this call before. Its result is above.")
+		return ended(use, history.ToolRepeated, repeatedCall)
+	case isBarred:
+		t.noteUnsent(barred.skill)
+		use.Source = string(barred.skill.Source)
+		return ended(use, history.ToolRejected, fault.Message(barred.why))
+	case !known && t.skills.compact:
+		return ended(use, history.ToolUnknown, "There is no tool of this name. "+findTools+" finds those that exist.")
 	case !known:
-		return end(history.ToolUnknown, "There is no tool of this name.")
+		return ended(use, history.ToolUnknown, "There is no tool of this name.")
 	case err != nil:
-		return end(history.ToolRejected, err.Error())
+		return ended(use, history.ToolRejected, err.Error())
 	}
 
 	var detail string
@@ -119,26 +131,34 @@ func (t *turn) dispatch(ctx context.Context, call llm.ToolCall) history.ToolUse 
 		detail = shorten(t.sources().Filter.Clean(args.text(tool.Params[0].Name)), maxDetail)
 	}
 	done := t.step(tool.Name, detail)
+	if tool.Name == findTools {
+		use.Status = history.ToolDiscovery
+		use.Search, use.Result = t.searchTools(ctx, args.text("query"))
+		done(true)
+		return use
+	}
 	t.shelf.named = nil
 	result, err := tool.run(ctx, t, args)
 	t.shelf.notePattern(args.text("selector"))
 	done(err == nil)
 	if err != nil {
 		t.agent.log.Debug("a tool failed", "tool", tool.Name, "kind", fault.KindOf(err))
-		return end(history.ToolFailed, fault.Message(err))
+		return ended(use, history.ToolFailed, fault.Message(err))
 	}
-	return end(history.ToolExecuted, result)
+	if tool.Name == emitPlan {
+		return ended(use, history.ToolPlanned, result)
+	}
+	return ended(use, history.ToolExecuted, result)
 }
 
+// calledBefore reports whether the prompt holds this call's result, and no write has come since.
 func (t *turn) calledBefore(use history.ToolUse) bool {
-	for _, call := range t.record.Calls[t.forgotten:] {
-		if slices.ContainsFunc(call.Tools, func(o history.ToolUse) bool {
-			return o.Name == use.Name && strings.EqualFold(string(o.Arguments), string(use.Arguments))
-		}) {
-			return true
-		}
+	same := func(o history.ToolUse) bool {
+		return o.Name == use.Name && strings.EqualFold(string(o.Arguments), string(use.Arguments))
 	}
-	return false
+	from := max(t.forgotten, t.skills.stale)
+	return from == 0 && slices.ContainsFunc(t.record.Lookups, same) ||
+		slices.ContainsFunc(t.record.Calls[from:], func(call history.ModelCall) bool { return slices.ContainsFunc(call.Tools, same) })
 }
 
 // validate keeps the declared arguments, in their declared types. No server does this for us.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"lotse/agent/answer"
@@ -40,14 +41,19 @@ func (t *turn) loop(ctx context.Context) (answer.Draft, error) {
 	for {
 		reply, err := t.call(ctx, t.request(concluding, retried))
 		switch {
-		case errors.Is(err, llm.ErrOverflow) && !shrunken:
+		case errors.Is(err, llm.ErrOverflow) && !shrunken && len(t.record.Reviews) == 0:
 			shrunken, concluding = true, false
 			t.shrink()
 		case err != nil:
 			return reply.draft, err
 		case len(reply.calls) > 0 && !concluding:
 			rounds++
-			if repeated := t.runRound(ctx, reply); repeated || rounds >= maxRounds || t.room() < minResultTokens {
+			repeated := t.runRound(ctx, reply)
+			if t.halted() != nil {
+				t.plan = nil
+				return t.tellOutcome(), ctx.Err()
+			}
+			if repeated || rounds >= maxRounds || t.room() < minResultTokens {
 				concluding = true
 				t.prompt.Conclude()
 			}
@@ -92,6 +98,9 @@ func (t *turn) runRound(ctx context.Context, r reply) (repeated bool) {
 			calls[i].ID = fmt.Sprintf("call_%d_%d", len(t.record.Calls), i+1)
 		}
 		use := t.dispatch(ctx, calls[i])
+		if use.Status == history.ToolExecuted && !slices.Contains(record.Declared, use.Name) {
+			use.Status = history.ToolFallback
+		}
 		use.Repaired, use.Result = r.repaired, clip(use.Result, share)
 		record.Tools = append(record.Tools, use)
 		results[i] = use.Result
@@ -103,17 +112,23 @@ func (t *turn) runRound(ctx context.Context, r reply) (repeated bool) {
 
 func (t *turn) room() int { return t.budget.Room(t.prompt.Request()) }
 
+// share is the most that one result may take of the room.
+func (t *turn) share() int { return max(t.room(), minResultTokens) / 2 }
+
 // shrink starts over with less, after the server found the prompt longer than we
 // had estimated. What is left out is announced like anything else that does not fit.
 func (t *turn) shrink() {
 	t.budget = prompt.Budget{Window: t.budget.Window / 2}
 	t.shelf.notes = nil
 	t.prompt = prompt.Prompt{
-		Literals: t.prompt.Literals, Native: t.prompt.Native, Tools: t.prompt.Tools,
+		Literals: t.prompt.Literals, Native: t.prompt.Native,
 		Outline: clip(t.prompt.Outline, t.budget.Window/8),
 	}
+	t.chooseCatalog()
+	t.selectTools(t.skills.selected)
 	t.preload()
 	t.offer()
+	t.suggest()
 	t.forgotten = len(t.record.Calls)
 }
 

@@ -32,14 +32,18 @@ func TestEveryToolRunsInBothWaysOfCalling(t *testing.T) {
 	for _, model := range []ollamatest.Model{native(), constrained()} {
 		f := newFixture(t, model)
 		f.page.text = "from the page"
-		for _, tool := range declarations() {
+		for _, tool := range tools() {
 			c := cases[tool.Name]
 			call := calls(tool.Name, c.arguments)
 			if !model.Tools {
 				call = says(fmt.Sprintf(`{"tool":%q,"arguments":%s}`, tool.Name, c.arguments))
 			}
 			turn := f.ask("Please have a look around here.", call, says("Done."))
-			if use := turn.Calls[0].Tools[0]; use.Status != history.ToolExecuted || use.Repaired || turn.Answer.Text != "Done." {
+			want := history.ToolExecuted
+			if tool.Name == emitPlan {
+				want = history.ToolPlanned
+			}
+			if use := turn.Calls[0].Tools[0]; use.Status != want || use.Repaired || turn.Answer.Text != "Done." {
 				t.Errorf("%s: %+v, then %q", tool.Name, use, turn.Answer.Text)
 			}
 			messages := f.lastChat().Messages

@@ -18,7 +18,7 @@ func (t *turn) complete(d answer.Draft) {
 	if t.plan != nil {
 		d.Plan = t.plan
 	}
-	if t.req.Continues == "" {
+	if t.req.Continues == "" && len(t.record.Reviews) == 0 {
 		t.supplement(&d)
 	}
 	if d.Plan != nil {
@@ -30,7 +30,8 @@ func (t *turn) complete(d answer.Draft) {
 		d = answer.Draft{NoAnswer: true, Withheld: d.Withheld}
 		d.Say(t.phrases().unknown)
 	}
-	if d.NoAnswer {
+	// Who has not approved a write needs no help.
+	if halted := t.halted(); d.NoAnswer && (halted == nil || halted.State == history.ReviewFailed) {
 		d.Help = t.help()
 		for _, p := range t.lookup.passages[:min(len(t.lookup.passages), maxNearest)] {
 			d.Nearest = append(d.Nearest, citationOf(p.item))

@@ -33,3 +33,35 @@ func (t *turn) phrases() phrases {
 		"Question", "Application", "Page", "Time", "The assistant could not answer this question.",
 	}
 }
+
+// skillPhrases tell what came of a skill. Each sentence takes its title.
+type skillPhrases struct {
+	done, refused, expired, failed, unsent string
+	found, nothing, unread                 string
+	yes, no                                string
+}
+
+func (t *turn) skillPhrases() skillPhrases {
+	switch catalog.Language(t.language()) {
+	case "de":
+		return skillPhrases{
+			"„%s“ wurde ausgeführt.", "Sie haben „%s“ abgelehnt. Es wurde nicht gesendet.",
+			"„%s“ wurde nicht gesendet: Die Freigabe ist abgelaufen, oder die Seite hat gewechselt. Fragen Sie erneut, wenn Sie es noch möchten.",
+			"„%s“ ist fehlgeschlagen oder wurde nicht bestätigt. Ich habe es nicht wiederholt. Prüfen Sie in der Anwendung, ob es wirksam wurde.",
+			"„%s“ wurde nicht gesendet.", "„%s“ ergab:", "„%s“ ergab keinen Treffer.", "„%s“ hat gerade nicht funktioniert.", "Ja", "Nein",
+		}
+	case "es":
+		return skillPhrases{
+			"Se ha ejecutado «%s».", "Ha rechazado «%s». No se ha enviado.",
+			"No se ha enviado «%s»: la aprobación ha caducado o la página ha cambiado. Pídalo de nuevo si aún lo desea.",
+			"«%s» ha fallado o no se ha confirmado. No lo he repetido. Compruebe en la aplicación si ha surtido efecto.",
+			"No se ha enviado «%s».", "«%s» ha devuelto:", "«%s» no ha encontrado nada.", "«%s» no ha funcionado en este momento.", "Sí", "No",
+		}
+	}
+	return skillPhrases{
+		"“%s” was carried out.", "You refused “%s”. It was not sent.",
+		"“%s” was not sent: its approval expired, or the page changed. Ask again if you still want it.",
+		"“%s” failed, or was not confirmed. I did not try again. Check in the application whether it took effect.",
+		"“%s” was not sent.", "“%s” returned:", "“%s” found nothing.", "“%s” did not work just now.", "Yes", "No",
+	}
+}

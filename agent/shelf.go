@@ -9,6 +9,7 @@ import (
 
 	"lotse/agent/answer"
 	"lotse/agent/prompt"
+	"lotse/agent/skill"
 	"lotse/search"
 	"lotse/store/catalog"
 	"lotse/store/history"
@@ -25,7 +26,10 @@ type shelf struct {
 	targets []answer.Target
 	// other are readings and registry texts, as a user may see them.
 	other []string
-	hints []string
+	// results are what skills returned, in words.
+	results []string
+	skills  []*skill.Skill
+	hints   []string
 	// provenance marks, by handle, the elements that a pattern from Knowledge led to.
 	provenance map[string]history.Provenance
 	// named are the handles of the last reading.
@@ -109,7 +113,9 @@ func (t *turn) sources() *answer.Sources {
 		Notes: t.shelf.notes, Plans: t.shelf.plans, Targets: slices.Clone(t.shelf.targets),
 		Withhold: t.catalog.Domain.WithholdUnsourced,
 		Other:    append([]string{t.catalog.App.Name, t.prompt.ViewName, t.catalog.Domain.HelpContact.Name}, t.shelf.other...),
+		Results:  t.shelf.results,
 	}
+	s.Other = append(s.Other, s.Results...)
 	for _, target := range s.Targets {
 		s.Other = append(s.Other, target.Label)
 	}
@@ -147,6 +153,9 @@ func (s *shelf) names(public string) map[string]string {
 	}
 	for _, tool := range c.Tools {
 		add(tool.Name, tool.Title)
+	}
+	for _, one := range s.skills {
+		add(one.Name, one.Title)
 	}
 	for _, f := range c.Forms {
 		add(f.ID, f.Name)

@@ -40,6 +40,9 @@ type turn struct {
 	view    *catalog.View
 	// matched are the authored selectors that the page confirmed.
 	matched []string
+	// address is the page's whole URL.
+	address string
+	skills  toolbox
 	shelf   shelf
 	lookup  lookup
 	notices []history.Notice
@@ -135,7 +138,12 @@ func (t *turn) answer(ctx context.Context) (answer.Draft, error) {
 	if missing != nil {
 		return t.withoutModel(), nil
 	}
+	t.matchSkills(ctx)
 	draft, err := t.converse(ctx)
+	if err != nil && ctx.Err() == nil && len(t.record.Reviews) > 0 {
+		t.agent.log.Warn("the model failed after a write", "turn", t.record.ID, "cause", err)
+		return t.tellOutcome(), nil
+	}
 	if errors.Is(err, errNoReply) && ctx.Err() == nil {
 		t.agent.log.Warn("the model did not reply; answering without it", "turn", t.record.ID, "cause", err)
 		_, _ = t.engine.watch.check(ctx) // tells the panels, if the model is gone
@@ -154,6 +162,7 @@ func (a *Agent) Warm(ctx context.Context, r Request) {
 	if err == nil {
 		t.bootstrap(ctx, model)
 		a.index.Rank(ctx, "", t.planTexts())
+		t.rank(ctx, "", t.skillCandidates())
 		err = t.warm(ctx)
 	}
 	if err != nil {

@@ -36,7 +36,7 @@ func (t *turn) ground(label, value string) (kept string, draft bool) {
 // valueSources has the page only where the user or the model turned to it. A small
 // model that lacks a name takes the first that it sees there, which is somebody else's.
 func (t *turn) valueSources() []string {
-	sources := slices.Concat([]string{t.asked}, t.earlierQuestions(), noteTexts(&t.mine, true), noteTexts(&t.mine, false))
+	sources := slices.Concat([]string{t.asked}, t.earlierQuestions(), noteTexts(&t.mine, true), noteTexts(&t.mine, false), t.shelf.results)
 	if t.record.Evidence.Observations > 0 || task.PointsAtPage(t.asked) {
 		sources = append(sources, t.shelf.other...)
 	}

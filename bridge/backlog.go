@@ -12,6 +12,7 @@ import (
 type backlog struct {
 	started, done *page.Turn
 	steps         []*history.Step
+	reviews       []*page.Review
 	thinking      string
 	text          *page.Text
 }
@@ -28,6 +29,12 @@ func (b *backlog) add(e page.Event) {
 		} else {
 			b.steps = append(b.steps, e.Step)
 		}
+	case e.Review != nil:
+		if i := slices.IndexFunc(b.reviews, func(r *page.Review) bool { return r.ID == e.Review.ID }); i >= 0 {
+			b.reviews[i] = e.Review
+		} else {
+			b.reviews = append(b.reviews, e.Review)
+		}
 	case e.Text != nil:
 		b.text = joinText(b.text, e.Text)
 	default:
@@ -42,6 +49,9 @@ func (b *backlog) events() []page.Event {
 	events := []page.Event{{Started: b.started}}
 	for _, step := range b.steps {
 		events = append(events, page.Event{Step: step})
+	}
+	for _, review := range b.reviews {
+		events = append(events, page.Event{Review: review})
 	}
 	if b.thinking != "" {
 		events = append(events, page.Event{Thinking: b.thinking})
@@ -85,6 +95,9 @@ func snapshot(e page.Event) page.Event {
 	}
 	if e.Step != nil {
 		e.Step = new(*e.Step)
+	}
+	if e.Review != nil {
+		e.Review = new(*e.Review)
 	}
 	if e.Text != nil {
 		e.Text = new(*e.Text)

@@ -81,7 +81,7 @@ func waitOf(r page.Read) time.Duration {
 }
 
 // call asks whichever socket the tab has, and its successor if that one is lost.
-// Asking twice is safe only because probes and readers change nothing.
+// Asking twice is safe only because probes, readers and discovery change nothing.
 func (t *tab) call(ctx context.Context, c Call, patience time.Duration) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fault.New(fault.Unavailable,
 		"The page did not answer within %s. It may be loading or busy; try again.", patience))
@@ -115,7 +115,7 @@ func (s *session) call(ctx context.Context, c Call) (Result, error) {
 	s.out.add(ServerFrame{ID: id, Call: &c})
 	select {
 	case o := <-answer:
-		if o.err == nil && o.result.Error != "" {
+		if o.err == nil && o.result.Error != "" && c.Invoke == nil {
 			o.err = fault.New(fault.Unavailable, "The page could not be read: %s", clip(o.result.Error))
 		}
 		return o.result, o.err

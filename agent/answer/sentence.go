@@ -33,9 +33,13 @@ func (w *Writer) judge(s prose) {
 		}
 	}
 	verdict := w.checker.Check(s.text, marked)
+	reported := w.sources.reports(s.text)
+	if reported {
+		verdict.Contradicted = false
+	}
 	s.findPointers(w.sources)
 	flagged := s.flag(verdict.Unsourced)
-	if w.sources.Withhold && (flagged || w.groundless(s, verdict)) {
+	if w.sources.Withhold && (flagged || !reported && w.groundless(s, verdict)) {
 		w.draft.Withheld = append(w.draft.Withheld, s.text)
 		return
 	}

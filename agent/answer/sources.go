@@ -25,6 +25,8 @@ type Sources struct {
 	Targets []Target
 	// Other texts source figures and names, but cannot be cited.
 	Other []string
+	// Results are those of Other that a skill returned. They go before a passage on the same subject.
+	Results []string
 
 	Filter Filter
 	// Withhold drops a sentence with an unsourced figure or name, where otherwise it is flagged,
@@ -63,6 +65,13 @@ func (s *Sources) Checker() *support.Checker {
 		passages[i] = support.Passage{Title: c.Title, Section: c.Section, Text: c.Passage, Locale: c.Locale}
 	}
 	return support.New(support.Sources{Question: s.Question, Earlier: s.Earlier, Locale: s.Locale, Passages: passages, Other: s.Other})
+}
+
+// reports is true of a sentence that takes its words from a result, and from the question.
+func (s *Sources) reports(sentence string) bool {
+	const most = 0.6
+	results := strings.Join(s.Results, "\n")
+	return results != "" && support.Match(sentence, results) > 0 && support.Match(sentence, s.Question+"\n"+results) >= most
 }
 
 func (s *Sources) note(id string) int {

@@ -43,15 +43,23 @@ type Turn struct {
 	Answer       history.Answer    `json:"answer"`
 	Trail        []history.Step    `json:"trail,omitempty"`
 	Thinking     string            `json:"thinking,omitempty"`
+	Reviews      []Review          `json:"reviews,omitempty"`
 	Feedback     *history.Feedback `json:"feedback,omitempty"`
 }
 
 // TurnOf leaves out the model calls and the withheld sentences.
 func TurnOf(t *history.Turn) Turn {
+	var reviews []Review
+	for _, r := range t.Reviews {
+		if t.Status != history.StatusRunning {
+			r.State = r.State.Settled()
+		}
+		reviews = append(reviews, ReviewOf(&r))
+	}
 	return Turn{
 		ID: t.ID, Conversation: t.Conversation, Question: t.Question, Started: t.Started,
 		Status: t.Status, Cause: t.Cause, Answer: t.Answer,
-		Trail: t.Trail, Thinking: t.Thinking, Feedback: t.Feedback,
+		Trail: t.Trail, Thinking: t.Thinking, Reviews: reviews, Feedback: t.Feedback,
 	}
 }
 

@@ -3,6 +3,8 @@ package page
 import (
 	"encoding/json"
 	"time"
+
+	"lotse/store/history"
 )
 
 // Discover asks the page for its skills.
@@ -57,6 +59,8 @@ type Invoke struct {
 	Request *Request       `json:"request,omitempty"`
 	// Review is the id of the approval, unless the skill only reads.
 	Review string `json:"review,omitempty"`
+	// Reclassified is true where the author has ruled that the skill only reads, though the page does not say so.
+	Reclassified bool `json:"reclassified,omitempty"`
 }
 
 // Request is an HTTP request with all its arguments in place.
@@ -96,6 +100,18 @@ type Review struct {
 	State string `json:"state"`
 }
 
+// ReviewOf is a stored review as its user sees it.
+func ReviewOf(r *history.Review) Review {
+	shown := Review{
+		ID: r.ID, Source: SkillSource(r.Source), Skill: r.Skill, Title: r.Title, Effect: r.Effect,
+		Exact: r.Exact, Target: r.Target, Expires: r.Expires, State: string(r.State),
+	}
+	for _, a := range r.Arguments {
+		shown.Arguments = append(shown.Arguments, ReviewArgument(a))
+	}
+	return shown
+}
+
 // ReviewArgument is an argument in words.
 type ReviewArgument struct {
 	Label string `json:"label"`
@@ -129,7 +145,7 @@ type PublishedCall struct {
 // SkillReply answers a SkillRequest.
 type SkillReply struct {
 	Published []Skill `json:"published,omitempty"`
-	// Review answers a Call that may write. The reply to its Decision brings the Result.
+	// Review answers a Decision, and a Call that may write. The reply to that Call's Decision brings the Result.
 	Review *Review `json:"review,omitempty"`
 	Result string  `json:"result,omitempty"`
 }

@@ -45,6 +45,9 @@ func (b Budget) FitHistory(all []Exchange) (kept []Exchange, shed int) {
 // messageTokens is what a chat template adds around a message.
 const messageTokens = 8
 
+// ToolTokens is what Room counts for declaring a tool.
+func ToolTokens(tool llm.Tool) int { return catalog.EstimateTokens(encode(tool)) + 1 }
+
 // Room is how many tokens may still be added to req, with an answer to follow.
 func (b Budget) Room(req llm.Request) int {
 	room := b.Window - AnswerTokens

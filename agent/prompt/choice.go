@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -44,8 +45,9 @@ func Schema(options []Option) json.RawMessage {
 				required = append(required, p.Name)
 			}
 		}
+		arguments := cmp.Or(string(o.Tool.Schema), object(properties, required))
 		shapes = append(shapes, object(
-			[]string{`"tool":{"const":` + encode(o.Tool.Name) + `}`, `"arguments":` + object(properties, required)},
+			[]string{`"tool":{"const":` + encode(o.Tool.Name) + `}`, `"arguments":` + arguments},
 			[]string{"tool", "arguments"}))
 	}
 	return json.RawMessage(`{"oneOf":[` + strings.Join(shapes, ",") + `]}`)

@@ -8,10 +8,12 @@ import (
 
 // The parts of the template that put a Choice.
 const (
-	ChoosePlan   = "choose_plan"
-	ChooseValues = "choose_values"
-	ChooseFields = "choose_fields"
-	ChooseClick  = "choose_click"
+	ChoosePlan      = "choose_plan"
+	ChooseValues    = "choose_values"
+	ChooseFields    = "choose_fields"
+	ChooseClick     = "choose_click"
+	ChooseTool      = "choose_tool"
+	ChooseArguments = "choose_arguments"
 )
 
 // choiceTokens bounds the reply to a Choice that drafts no text.
@@ -30,6 +32,8 @@ type Choice struct {
 	// None allows the reply that no option fits.
 	None   bool
 	Fields []string
+	// Tool is the one whose parameters the Fields are.
+	Tool string
 	// Draft lets the model write text of its own.
 	Draft bool
 }

@@ -21,6 +21,10 @@ type Prompt struct {
 	// chooses through a schema.
 	Native bool
 	Tools  []llm.Tool
+	// HasSkills is true where the application has tools of its own, and Compact where they must be searched for.
+	HasSkills, Compact bool
+	// Skills are a line each, for a model without tool calls. They stand with the page.
+	Skills []string
 
 	General Preloaded
 	History []Exchange
@@ -32,7 +36,11 @@ type Prompt struct {
 	// Pinned are the user's notes on themselves that go with every question.
 	Pinned []string
 
-	Found    Found
+	Found Found
+	// Suggested are the tools that may fit the question.
+	Suggested []string
+	// Result is what code looked up with a skill. Its ID gives the arguments.
+	Result   *Note
 	Question string
 	// Task is true where the question reads like something to be done.
 	Task bool
@@ -73,6 +81,9 @@ type Found struct {
 
 // Notes renders notes as a tool's result.
 func Notes(notes []Note) string { return strings.TrimSpace(render("notes", notes)) }
+
+// Signature is a tool as the standing instructions list it for a model without tool calls.
+func Signature(tool llm.Tool) string { return render("signature", tool) }
 
 // Prefix is the request up to the page's packet. Rendered, it is the beginning
 // of every request of the turn, and so the thing to warm.

@@ -7,7 +7,6 @@ package catalog
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 )
 
@@ -92,12 +91,14 @@ func (c *Catalog) WithDefaults() *Catalog {
 	for i := range c.Knowledge {
 		c.Knowledge[i].fillDefaults(d.DefaultLocale())
 	}
+	c.fillToolOrigins()
 	return c
 }
 
 // clone copies all that holds a translatable text. The rest is shared with c.
 func (c *Catalog) clone() *Catalog {
 	out := *c
+	out.Domain.Skills.Discovered = slices.Clone(c.Domain.Skills.Discovered)
 	out.Views = slices.Clone(c.Views)
 	out.Zones = slices.Clone(c.Zones)
 	out.Knowledge = slices.Clone(c.Knowledge)
@@ -115,9 +116,6 @@ func (c *Catalog) clone() *Catalog {
 		out.Forms[i].Fields = fields
 	}
 	out.Tools = slices.Clone(c.Tools)
-	for i := range out.Tools {
-		out.Tools[i].Parameters = maps.Clone(out.Tools[i].Parameters)
-	}
 	out.Plans = slices.Clone(c.Plans)
 	for i := range out.Plans {
 		sections := slices.Clone(out.Plans[i].Sections)

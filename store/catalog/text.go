@@ -30,6 +30,11 @@ func (c *Catalog) eachText(visit func(at Path, key string, text *string, i18n *I
 	visit(at, "greeting", &d.Greeting, &d.GreetingI18n)
 	visit(at.Key("help_contact"), "name", &d.HelpContact.Name, &d.HelpContact.NameI18n)
 	visit(at.Key("help_contact"), "url", &d.HelpContact.URL, &d.HelpContact.URLI18n)
+	for i := range d.Skills.Discovered {
+		r, at := &d.Skills.Discovered[i], at.Key("skills").Key("discovered").Index(i)
+		visit(at, "title", &r.Title, &r.TitleI18n)
+		visit(at, "description", &r.Description, &r.DescriptionI18n)
+	}
 	for i := range c.Views {
 		v, at := &c.Views[i], Path(KindView).Index(i)
 		visit(at, "name", &v.Name, &v.NameI18n)
@@ -70,11 +75,7 @@ func (c *Catalog) eachText(visit func(at Path, key string, text *string, i18n *I
 		t, at := &c.Tools[i], Path(KindTool).Index(i)
 		visit(at, "title", &t.Title, &t.TitleI18n)
 		visit(at, "description", &t.Description, &t.DescriptionI18n)
-		for _, name := range slices.Sorted(maps.Keys(t.Parameters)) {
-			p := t.Parameters[name]
-			visit(at.Key("parameters").Key(name), "description", &p.Description, &p.DescriptionI18n)
-			t.Parameters[name] = p
-		}
+		t.Parameters = visitParameters(at.Key("parameters"), t.Parameters, visit)
 	}
 	for i := range c.Plans {
 		p, at := &c.Plans[i], Path(KindPlan).Index(i)

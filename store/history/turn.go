@@ -67,7 +67,15 @@ type Turn struct {
 	// Withheld are the sentences that the user was not shown.
 	Withheld []string `json:"withheld,omitempty"`
 	// Dropped are the values that the model gave for a plan, and that had no source.
-	Dropped  []Dropped   `json:"dropped,omitempty"`
+	Dropped []Dropped `json:"dropped,omitempty"`
+	// Masked are the values in this turn's own text that a third party got as placeholders, with their kinds.
+	// Later turns mask them again, also where nothing beside them says what they are.
+	Masked map[string]string `json:"masked,omitempty"`
+	// Preselection is the search for skills that code made with the question, in a compact catalog.
+	Preselection *ToolSearch `json:"preselection,omitempty"`
+	// Lookups are the calls that code made for a model that does not take up tools.
+	Lookups  []ToolUse   `json:"lookups,omitempty"`
+	Reviews  []Review    `json:"reviews,omitempty"`
 	Calls    []ModelCall `json:"calls,omitempty"`
 	Feedback *Feedback   `json:"feedback,omitempty"`
 }
@@ -83,7 +91,7 @@ type Evidence struct {
 	NoAnswer bool `json:"no_answer,omitempty"`
 	// RegisteredSteps counts plan steps anchored in a Control or Form.
 	RegisteredSteps int `json:"registered_steps,omitempty"`
-	// ToolResults counts registered Tools that ran and returned data.
+	// ToolResults counts the skills that ran and returned data.
 	ToolResults int `json:"tool_results,omitempty"`
 	Citations   int `json:"citations,omitempty"`
 	// Unsourced counts the figures and names shown that stand in no source.
@@ -111,7 +119,7 @@ type Step struct {
 	// ID counts from 0 in a turn. A step is sent again when its state changes.
 	ID int `json:"id"`
 	// Name is a tool's name, or one of read_page, look_up, wait (for a free
-	// model) and think (a model call).
+	// model), think (a model call) and skill, whose Detail is its title.
 	Name   string    `json:"name"`
 	Detail string    `json:"detail,omitempty"`
 	State  StepState `json:"state"`
@@ -128,6 +136,11 @@ type ModelCall struct {
 	PayloadID       string            `json:"payload_id,omitempty"`
 	TemplateVersion int               `json:"template_version"`
 	Literals        map[string]string `json:"literals"`
+
+	// Declared names the tools that the request offered, and Requested those that the reply called.
+	Compact   bool     `json:"compact,omitempty"`
+	Declared  []string `json:"declared,omitempty"`
+	Requested []string `json:"requested,omitempty"`
 
 	Content  string    `json:"content,omitempty"`
 	Thinking string    `json:"thinking,omitempty"`
@@ -147,6 +160,13 @@ type ToolStatus string
 // The statuses of a tool call.
 const (
 	ToolExecuted ToolStatus = "executed"
+	// ToolPlanned gave the turn its plan, and ToolDiscovery searched for tools.
+	ToolPlanned   ToolStatus = "captured_as_plan"
+	ToolDiscovery ToolStatus = "discovery"
+	// ToolFallback ran although the request had not declared it.
+	ToolFallback ToolStatus = "registry_fallback"
+	// ToolRefused was not approved.
+	ToolRefused  ToolStatus = "refused"
 	ToolFailed   ToolStatus = "failed"
 	ToolRejected ToolStatus = "rejected"
 	ToolRepeated ToolStatus = "repeated"
@@ -162,6 +182,9 @@ type ToolUse struct {
 	Repaired bool       `json:"repaired,omitempty"`
 	Status   ToolStatus `json:"status"`
 	Result   string     `json:"result"`
+	// Source is where a skill comes from. It is empty for a tool of Lotse's own.
+	Source string      `json:"source,omitempty"`
+	Search *ToolSearch `json:"search,omitempty"`
 }
 
 // Feedback is the user's verdict on an answer.
