@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"lotse/agent/page"
+	"lotse/store/catalog"
 	"lotse/store/fault"
 	"lotse/store/history"
 )
@@ -29,9 +30,27 @@ func (a *Agent) Turns(r Request) ([]page.Turn, error) {
 	return turns, err
 }
 
-// shown is a turn as its user gets it, with fresh addresses for the files that it cites.
+// History exports the user's own conversations as JSON, or deletes one or all of them.
+func (a *Agent) History(r Request, request *page.HistoryRequest) ([]byte, error) {
+	switch *request {
+	case page.HistoryRequest{Export: true}:
+		return a.store.ExportHistory(r.Principal, r.Domain)
+	case page.HistoryRequest{Clear: request.Delete == "", Delete: request.Delete}:
+		return nil, a.store.DeleteHistory(r.Principal, r.Domain, request.Delete)
+	}
+	return nil, fault.New(fault.Invalid, "The request must do one thing: export, delete a conversation, or clear them all.")
+}
+
+// shown is a turn as its user gets it now: with fresh addresses for the files that
+// it cites, and with no plan that they may no longer start.
 func (a *Agent) shown(r Request, stored *history.Turn) page.Turn {
 	turn := page.TurnOf(stored)
+	if p := turn.Answer.Plan; p != nil {
+		whole, err := a.store.Catalog(r.Principal, r.Domain)
+		if err != nil || whole.Domain.AccessOf(r.Principal).Below(catalog.AccessTeachOnly) || withheld(whole, r, p) {
+			turn.Answer.Plan = nil
+		}
+	}
 	if a.original == nil {
 		return turn
 	}

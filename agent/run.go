@@ -2,6 +2,7 @@ package agent
 
 import (
 	"slices"
+	"time"
 
 	"lotse/agent/page"
 	"lotse/agent/plan"
@@ -17,7 +18,10 @@ func (a *Agent) Play(r Request, tab string, request *page.RunRequest) (page.RunR
 		return page.RunReply{}, err
 	}
 	var run history.Run
+	access := c.Domain.AccessOf(r.Principal)
 	switch {
+	case (request.Preview != "" || request.Start != nil) && access.Below(catalog.AccessTeachOnly):
+		return page.RunReply{}, errNoPlans
 	case request.Preview != "":
 		p, err := curatedByID(c, request.Preview, plan.Options{Locale: locale})
 		return page.RunReply{Plan: p}, err
@@ -28,17 +32,15 @@ func (a *Agent) Play(r Request, tab string, request *page.RunRequest) (page.RunR
 		}
 		return reply, nil
 	case request.Start != nil:
+		if request.Start.Pace == history.PaceDo && access != catalog.AccessFull {
+			return page.RunReply{}, errTeachOnly
+		}
 		if run, err = a.newRun(r, c, locale, request.Start); err == nil {
 			run.Domain, run.Tab = r.Domain, tab
 			err = a.store.StartRun(r.Principal, &run)
 		}
 	case request.Report != nil:
-		run, err = a.store.ChangeRun(r.Principal, r.Domain, request.Report.Run, func(run *history.Run) error {
-			if run.Tab != tab {
-				return fault.New(fault.Forbidden, "This run belongs to another tab. Go on there, or start the plan again here.")
-			}
-			return plan.Advance(run, request.Report)
-		})
+		run, err = a.report(r, tab, request.Report)
 	default:
 		err = fault.New(fault.Invalid, "The request names no plan and no run. Give a plan's id.")
 	}
@@ -52,6 +54,43 @@ func (a *Agent) Play(r Request, tab string, request *page.RunRequest) (page.RunR
 		}
 	}
 	return reply, nil
+}
+
+var (
+	errNoPlans   = fault.New(fault.Forbidden, "The assistant plays no plans for this user, or not this one. Ask a question instead.")
+	errTeachOnly = fault.New(fault.Forbidden, `The assistant may show this user the steps, but not do them. Use the pace "teach".`)
+)
+
+// report judges by the user's rights as they are now. What has happened is recorded in
+// any case, but a run that is no longer allowed is stopped, and gets no leave to commit.
+func (a *Agent) report(r Request, tab string, report *page.RunReport) (history.Run, error) {
+	whole, err := a.store.Catalog(r.Principal, r.Domain)
+	if err != nil {
+		return history.Run{}, err
+	}
+	access := whole.Domain.AccessOf(r.Principal)
+	return a.store.ChangeRun(r.Principal, r.Domain, report.Run, func(run *history.Run) error {
+		barred := access.Below(catalog.AccessTeachOnly) || withheld(whole, r, &run.Plan)
+		acts := report.Pace == history.PaceDo || report.Begin != nil && report.Pace == "" && run.Pace == history.PaceDo
+		switch {
+		case run.Tab != tab:
+			return fault.New(fault.Forbidden, "This run belongs to another tab. Go on there, or start the plan again here.")
+		case barred && report.Begin != nil:
+			return errNoPlans
+		case !barred && acts && access != catalog.AccessFull:
+			return errTeachOnly
+		}
+		err := plan.Advance(run, report)
+		if barred && !run.Status.Ended() {
+			run.Status = history.RunStopped
+		}
+		return err
+	})
+}
+
+// withheld reports whether a curated plan still exists, but not for this user.
+func withheld(whole *catalog.Catalog, r Request, p *history.Plan) bool {
+	return !p.Proposed && whole.Plan(p.ID) != nil && whole.For(r.Principal, "", time.Now()).Plan(p.ID) == nil
 }
 
 func curatedByID(c *catalog.Catalog, id string, o plan.Options) (*history.Plan, error) {

@@ -18,6 +18,8 @@ type visitor struct {
 	domain string
 	origin string
 	host   string
+	// address is the client's.
+	address string
 	// loopback is true when the connection came in on a loopback address.
 	loopback bool
 }
@@ -39,33 +41,31 @@ func visitorOf(r *http.Request, upgrade bool) visitor {
 	return v
 }
 
-// admit says why the visitor may not use its domain, or returns nil.
-func (b *Bridge) admit(v visitor) error {
+func anybody() account.Principal { return account.Principal{Kind: account.Anonymous, ID: "visitor"} }
+
+// admit returns the visitor's domain, or says why its page may not use that.
+func (v visitor) admit(catalogs Catalogs) (*catalog.Catalog, error) {
 	if v.domain == "" {
-		return refuse(CodeDomain, "The address names no domain. Load the script as embed.js?domain=ID.")
+		return nil, refuse(CodeDomain, "The address names no domain. Load the script as embed.js?domain=ID.")
 	}
-	c, err := b.catalogs.Catalog(account.Principal{Kind: account.Anonymous, ID: "visitor"}, v.domain)
+	c, err := catalogs.Catalog(anybody(), v.domain)
 	if err != nil {
 		if kind := fault.KindOf(err); kind == fault.NotFound || kind == fault.Invalid {
-			return refuse(CodeDomain, "There is no domain %q. Check the id in the script tag, "+
+			return nil, refuse(CodeDomain, "There is no domain %q. Check the id in the script tag, "+
 				"or store the domain with `lotse apply FOLDER`.", clip(v.domain))
 		}
-		return err
+		return nil, err
 	}
 	origin, err := url.Parse(v.origin)
 	if err != nil || origin.Host == "" || v.origin != origin.Scheme+"://"+origin.Host {
-		return refuse(CodeOrigin, "The request has no usable Origin header. Open the page over http or https, "+
+		return nil, refuse(CodeOrigin, "The request has no usable Origin header. Open the page over http or https, "+
 			"not from a file or a sandboxed frame, and let any proxy pass that header on.")
 	}
 	if !c.Domain.AllowsOrigin(v.origin) && (!v.isSelf(origin) || !c.Domain.AllowsOrigin(catalog.OriginSelf)) {
-		return refuse(CodeOrigin, "The domain %q does not allow the origin %s. "+
+		return nil, refuse(CodeOrigin, "The domain %q does not allow the origin %s. "+
 			"Add it to `origins` in domain.yaml, and run `lotse apply` again.", v.domain, clip(v.origin))
 	}
-	if identity := c.Domain.Identity; identity != catalog.IdentityAnonymous {
-		return refuse(CodeIdentity, "The domain %q asks for `identity: %s`, which this version of Lotse cannot check, "+
-			"so it lets nobody in. Set `identity: anonymous` in domain.yaml if anyone on its origins may use it.", v.domain, identity)
-	}
-	return nil
+	return c, nil
 }
 
 // isSelf reports whether the page came from this server. A stranger's site can

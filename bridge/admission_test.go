@@ -41,8 +41,8 @@ func TestAdmission(t *testing.T) {
 		{"unknown", "nope", appOrigin, "", 404, CodeDomain, `"nope"`},
 		{"draft", "draft", appOrigin, "", 404, CodeDomain, "lotse apply"},
 		{"unnamed", "", appOrigin, "", 404, CodeDomain, "?domain=ID"},
-		{"signed", "signed", appOrigin, "", 403, CodeIdentity, "identity: signed"},
-		{"sso", "sso", appOrigin, "", 403, CodeIdentity, "identity: sso"},
+		{"signed", "signed", appOrigin, "", 426, CodeUpgrade, ""},
+		{"sso", "sso", appOrigin, "", 426, CodeUpgrade, ""},
 	} {
 		address, header := r.url+"?domain="+c.domain, http.Header{}
 		if c.origin != "" {

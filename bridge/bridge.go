@@ -12,6 +12,7 @@ import (
 
 	"lotse/agent"
 	"lotse/agent/page"
+	"lotse/bridge/signed"
 	"lotse/store/account"
 	"lotse/store/catalog"
 	"lotse/store/fault"
@@ -27,6 +28,7 @@ type Agent interface {
 	Read(ctx context.Context, r agent.Request, tool string, args map[string]any) (string, error)
 	Conversations(r agent.Request) ([]page.Conversation, error)
 	Turns(r agent.Request) ([]page.Turn, error)
+	History(r agent.Request, request *page.HistoryRequest) ([]byte, error)
 	Rate(r agent.Request, turn string, f *history.Feedback) error
 	Context(r agent.Request, change *page.ContextRequest) (page.ContextReply, error)
 	Play(r agent.Request, tab string, request *page.RunRequest) (page.RunReply, error)
@@ -45,6 +47,10 @@ type Options struct {
 	Catalogs Catalogs
 	// Secret signs identities. They last as long as it does.
 	Secret []byte
+	// Verifier checks the applications' tokens.
+	Verifier *signed.Verifier
+	// Address gives the client's IP address.
+	Address func(*http.Request) string
 	Log    *slog.Logger
 }
 
@@ -60,6 +66,8 @@ type timing struct {
 	contest time.Duration
 	// farewell bounds the last frames and the closing handshake.
 	farewell time.Duration
+	// reminder is the least time before the application is asked for a new token.
+	reminder time.Duration
 }
 
 // Bridge is the handler of the socket's address.
@@ -67,8 +75,13 @@ type Bridge struct {
 	agent    Agent
 	catalogs Catalogs
 	signer   signer
+	verifier *signed.Verifier
+	address  func(*http.Request) string
+	limiter  limiter
 	log      *slog.Logger
 	timing   timing
+	// closed ends watchRules.
+	closed chan struct{}
 
 	// mu guards the fields below, and those of every tab and turn. Nothing that
 	// can block is done under it.
@@ -84,8 +97,8 @@ type Bridge struct {
 
 // New returns a Bridge, which must be ended with Shutdown.
 func New(o Options) *Bridge {
-	return &Bridge{
-		agent: o.Agent, catalogs: o.Catalogs, signer: o.Secret, log: o.Log,
+	b := &Bridge{
+		agent: o.Agent, catalogs: o.Catalogs, signer: o.Secret, verifier: o.Verifier, address: o.Address, log: o.Log,
 		timing: timing{
 			heartbeat: HeartbeatSeconds * time.Second,
 			silence:   3 * HeartbeatSeconds * time.Second,
@@ -94,10 +107,14 @@ func New(o Options) *Bridge {
 			call:      10 * time.Second,
 			contest:   2 * time.Second,
 			farewell:  2 * time.Second,
+			reminder:  2 * time.Second,
 		},
 		tabs:     map[tabKey]*tab{},
 		sessions: map[*session]struct{}{},
+		closed:   make(chan struct{}),
 	}
+	b.sockets.Go(b.watchRules)
+	return b
 }
 
 var errClosing = fault.New(fault.Unavailable, "Lotse is shutting down. Try again in a moment.")
@@ -106,7 +123,8 @@ var errClosing = fault.New(fault.Unavailable, "Lotse is shutting down. Try again
 func (b *Bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	upgrade := strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
 	v := visitorOf(r, upgrade)
-	err := b.admit(v)
+	v.address = b.address(r)
+	_, err := v.admit(b.catalogs)
 	if err == nil && !upgrade {
 		err = refuse(CodeUpgrade, "This address takes WebSocket connections, and would accept this page. "+
 			"If the socket still fails, let the proxy in front of Lotse pass on the Upgrade and Connection headers.")
@@ -153,6 +171,9 @@ func (b *Bridge) leave(s *session) {
 // Done is sent, and closes the sockets. When ctx ends first it cuts them.
 func (b *Bridge) Shutdown(ctx context.Context) error {
 	b.mu.Lock()
+	if !b.closing {
+		close(b.closed)
+	}
 	b.closing = true
 	for _, t := range b.tabs {
 		t.interrupt(history.CauseShutdown)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"lotse/store/fault"
@@ -16,7 +17,8 @@ type refusal Problem
 func (r *refusal) Error() string { return r.Message }
 
 func refuse(code, format string, args ...any) error {
-	return &refusal{Code: code, Message: fmt.Sprintf(format, args...)}
+	barred := slices.Contains([]string{CodeUnidentified, CodeIdentity, CodeExpired, CodeOff}, code)
+	return &refusal{Code: code, Message: fmt.Sprintf(format, args...), Barred: barred}
 }
 
 func codeOf(err error) string {
@@ -42,7 +44,7 @@ func (b *Bridge) writeProblem(w http.ResponseWriter, err error) {
 	p := b.problem(err)
 	status := http.StatusInternalServerError
 	switch p.Code {
-	case CodeOrigin, CodeIdentity:
+	case CodeOrigin:
 		status = http.StatusForbidden
 	case CodeDomain:
 		status = http.StatusNotFound

@@ -31,8 +31,16 @@ const (
 	CodeOrigin = "origin"
 	// CodeDomain: the address names no domain, or one that is not stored.
 	CodeDomain = "domain"
-	// CodeIdentity: the domain asks for a sign-in that this server cannot check.
+	// CodeUnidentified: the domain waits for the application's token.
+	CodeUnidentified = "unidentified"
+	// CodeIdentity: the application's token is not believed.
 	CodeIdentity = "identity"
+	// CodeExpired: the application's token has expired.
+	CodeExpired = "expired"
+	// CodeSSO: the domain asks for the organisation's sign-in.
+	CodeSSO = "sso"
+	// CodeOff: the domain is off for this user.
+	CodeOff = "off"
 	// CodeVersion: the Hello has another Version.
 	CodeVersion = "version"
 	// CodeFrame: a frame is too large, or is not a ClientFrame.
@@ -49,6 +57,10 @@ type ClientFrame struct {
 
 	// Hello must be first. The reply is Welcome.
 	Hello *Hello `json:"hello,omitempty"`
+	// Proof replaces the Hello's with a newer one for the same user. The reply is a Welcome with no ID.
+	Proof string `json:"proof,omitempty"`
+	// Leave says that the user has gone. The tab's turn is ended and dropped, and the socket closed.
+	Leave bool `json:"leave,omitempty"`
 	// Ask is answered by Events that carry its ID, or by a Problem.
 	Ask *Ask `json:"ask,omitempty"`
 	// Cancel stops this tab's turn, which ends with its Done event. No reply.
@@ -61,6 +73,8 @@ type ClientFrame struct {
 	List bool `json:"list,omitempty"`
 	// Open asks for a conversation by its id. The reply is Turns.
 	Open string `json:"open,omitempty"`
+	// History exports or deletes the user's own. The reply to an export is Text, which holds JSON.
+	History *page.HistoryRequest `json:"history,omitempty"`
 	// Rate is answered by a frame with only the ID.
 	Rate *Rate `json:"rate,omitempty"`
 	// Context reads or changes My Context. The reply is Context.
@@ -79,6 +93,8 @@ type Hello struct {
 	// Token and Tab are from an earlier Welcome, if there was one.
 	Token string `json:"token,omitempty"`
 	Tab   string `json:"tab,omitempty"`
+	// Proof is the application's token for its user.
+	Proof string `json:"proof,omitempty"`
 	// Languages are in order of preference: the page's, then the browser's.
 	Languages []string `json:"languages,omitempty"`
 }
@@ -124,7 +140,10 @@ type ServerFrame struct {
 	// server's own, and comes back with the Result.
 	ID int `json:"id,omitempty"`
 
+	// Welcome comes again whenever its Token or Setup has changed.
 	Welcome *Welcome `json:"welcome,omitempty"`
+	// Expiring asks the application for a new Proof.
+	Expiring bool `json:"expiring,omitempty"`
 	// Event has ID 0 when its turn was asked on an earlier socket of this tab.
 	// Such a turn is replayed from Started, directly after Welcome. It may be one
 	// that has ended, if its Done may not have arrived.
@@ -144,8 +163,12 @@ type ServerFrame struct {
 
 // Welcome accepts a session. The browser keeps Token and Tab for the next Hello.
 type Welcome struct {
-	// Token is the user's identity. It differs from Hello's if that was not valid.
+	// Token is the user's identity, unless that rests on a Proof. It may differ from Hello's.
 	Token string `json:"token"`
+	// User tells one user from another, and proves nothing.
+	User string `json:"user"`
+	// Ignored says why a Proof played no part.
+	Ignored *Problem `json:"ignored,omitempty"`
 	// Tab differs from Hello's if another live socket holds that one.
 	Tab   string          `json:"tab"`
 	Setup page.Setup      `json:"setup"`
@@ -164,8 +187,14 @@ type Call struct {
 // Problem is a refusal. It is also the JSON body of a refused upgrade, and of
 // a plain GET on the socket's address, which is how a browser learns why.
 type Problem struct {
-	// Code is a fault.Kind, or one of origin, domain, identity, version, frame and upgrade.
+	// Code is a fault.Kind, or one of the protocol's own codes.
 	Code string `json:"code"`
 	// Message names cause and remedy, in English.
 	Message string `json:"message"`
+	// RetryAfter is the seconds until a rate limit allows the request.
+	RetryAfter int `json:"retry_after,omitempty"`
+	// Barred means that the user is not let in, so nothing of theirs may be shown.
+	Barred bool `json:"barred,omitempty"`
+	// SignIn is the address of the organisation's sign-in, below the base path.
+	SignIn string `json:"sign_in,omitempty"`
 }

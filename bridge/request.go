@@ -20,12 +20,28 @@ func (s *session) dispatch(f ClientFrame) {
 	case f.Cancel:
 		s.tab.stop()
 		return
+	case f.Leave:
+		s.tab.abdicate(s)
+		s.close()
+		return
 	}
-	if err := s.bridge.admit(s.visitor); err != nil {
+	d, err := s.permit()
+	if err != nil {
 		s.end(f.ID, err)
 		return
 	}
+	if err := s.bridge.spend(costOf(f), d, s.standing.Load().principal); err != nil {
+		switch {
+		case f.Proof != "":
+			s.end(0, err) // The browser brings the proof again with its next Hello.
+		case f.Warm == nil:
+			s.fail(f.ID, err)
+		}
+		return
+	}
 	switch {
+	case f.Proof != "":
+		s.offer(f.Proof)
 	case f.Ask != nil:
 		if err := s.tab.ask(s, f.ID, *f.Ask); err != nil {
 			s.fail(f.ID, err)
@@ -38,6 +54,8 @@ func (s *session) dispatch(f ClientFrame) {
 		s.serve(f, s.list)
 	case f.Open != "":
 		s.serve(f, s.open)
+	case f.History != nil:
+		s.serve(f, s.history)
 	case f.Rate != nil:
 		s.serve(f, s.rate)
 	case f.Context != nil:
@@ -49,6 +67,18 @@ func (s *session) dispatch(f ClientFrame) {
 	default:
 		s.fail(f.ID, errMalformed)
 	}
+}
+
+// costOf goes by the order of dispatch, since a frame may hold several requests.
+func costOf(f ClientFrame) cost {
+	switch {
+	case f.Proof != "":
+	case f.Ask != nil:
+		return costQuestion
+	case f.Warm != nil:
+		return costWarmUp
+	}
+	return costCheap
 }
 
 func (s *session) serve(f ClientFrame, handle func(ClientFrame) (ServerFrame, error)) {
@@ -93,6 +123,15 @@ func (s *session) open(f ClientFrame) (ServerFrame, error) {
 		reply.Turns = append(reply.Turns, snapshotTurn(t))
 	}
 	return reply, err
+}
+
+func (s *session) history(f ClientFrame) (ServerFrame, error) {
+	r := s.request("")
+	exported, err := s.bridge.agent.History(r, f.History)
+	if err == nil && !f.History.Export {
+		s.bridge.dropTurns(r.Domain, r.Principal.Owner(), f.History.Delete)
+	}
+	return ServerFrame{Text: string(exported)}, err
 }
 
 func (s *session) myContext(f ClientFrame) (ServerFrame, error) {

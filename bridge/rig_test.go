@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -18,6 +19,7 @@ import (
 
 	"lotse/agent"
 	"lotse/agent/page"
+	"lotse/bridge/signed"
 	"lotse/store"
 	"lotse/store/account"
 	"lotse/store/catalog"
@@ -32,6 +34,7 @@ func TestMain(m *testing.M) {
 
 const (
 	appOrigin = "https://app.example.org"
+	sharedSecret = "what the application and Lotse both know"
 	// patience bounds what must happen. No passing test waits for it.
 	patience = 30 * time.Second
 	never    = time.Hour
@@ -41,6 +44,7 @@ const (
 type puppet struct {
 	Agent        // A test that calls anything else has a double of its own.
 	turns, warms chan *play
+	store *store.Store
 
 	mu      sync.Mutex
 	model   page.ModelState
@@ -55,7 +59,11 @@ type play struct {
 }
 
 func (p *puppet) Setup(r agent.Request) (page.Setup, error) {
-	return page.Setup{App: r.Domain, Locale: strings.Join(r.Languages, ",")}, nil
+	c, err := p.store.Catalog(r.Principal, r.Domain)
+	if err != nil {
+		return page.Setup{}, err
+	}
+	return page.Setup{App: r.Domain, Locale: strings.Join(r.Languages, ","), Access: string(c.Domain.AccessOf(r.Principal))}, nil
 }
 
 func (p *puppet) Ask(ctx context.Context, r agent.Request, question string, emit func(page.Event)) (page.Turn, error) {
@@ -101,6 +109,8 @@ func (p *puppet) Conversations(r agent.Request) ([]page.Conversation, error) {
 func (p *puppet) Turns(r agent.Request) ([]page.Turn, error) {
 	return []page.Turn{{Conversation: r.Conversation}}, nil
 }
+
+func (p *puppet) History(agent.Request, *page.HistoryRequest) ([]byte, error) { return nil, nil }
 
 func (p *puppet) Rate(agent.Request, string, *history.Feedback) error { return nil }
 
@@ -153,7 +163,6 @@ type rig struct {
 	*testing.T
 	*puppet
 	bridge *Bridge
-	store  *store.Store
 	url    string
 	log    logBuffer
 }
@@ -170,11 +179,13 @@ func newRig(t *testing.T, tune ...func(*timing)) *rig {
 	r.store, err = store.Open(t.TempDir())
 	r.must(err)
 	r.apply(catalog.Domain{ID: "app", Origins: []string{appOrigin}})
+	log := slog.New(slog.NewTextHandler(&r.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	r.bridge = New(Options{
-		Agent: r.puppet, Catalogs: r.store, Secret: []byte("secret"),
-		Log: slog.New(slog.NewTextHandler(&r.log, &slog.HandlerOptions{Level: slog.LevelDebug})),
+		Agent: r.puppet, Catalogs: r.store, Secret: []byte("secret"), Log: log,
+		Verifier: &signed.Verifier{Secret: func(string) (string, error) { return sharedSecret, nil }, Log: log},
+		Address:  func(r *http.Request) string { return cmp.Or(r.URL.Query().Get("address"), "192.0.2.1") },
 	})
-	r.bridge.timing = timing{never, never, never, never, never, never, patience}
+	r.bridge.timing = timing{never, never, never, never, never, never, patience, 0}
 	for _, set := range tune {
 		set(&r.bridge.timing)
 	}

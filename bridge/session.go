@@ -33,9 +33,13 @@ type session struct {
 	cancel context.CancelFunc
 
 	// These are set by the Hello, and then only read.
-	principal account.Principal
 	languages []string
 	tab       *tab
+
+	standing atomic.Pointer[standing]
+	// These wake attend: a new token of the application's, new rules, and use of a pass that could last longer.
+	proofs      chan string
+	ruled, used chan struct{}
 
 	// heard counts the frames that have arrived.
 	heard atomic.Int64
@@ -60,6 +64,9 @@ func newSession(ctx context.Context, b *Bridge, sock socket, v visitor) *session
 	s := &session{
 		bridge: b, socket: sock, visitor: v, out: newOutbox(),
 		greeted:  make(chan modelWatch, 1),
+		proofs:   make(chan string, 1),
+		ruled:    make(chan struct{}, 1),
+		used:     make(chan struct{}, 1),
 		requests: make(chan struct{}, maxRequests),
 		calls:    map[int]chan outcome{},
 		pong:     make(chan struct{}),
@@ -146,31 +153,48 @@ func (s *session) greet(f ClientFrame) error {
 		return refuse(CodeVersion, "The page speaks protocol version %d, and the server version %d. "+
 			"Reload the page to get the current script.", h.Version, Version)
 	}
-	if err := b.admit(s.visitor); err != nil {
+	c, err := s.visitor.admit(b.catalogs)
+	if err != nil {
 		return err
 	}
-	var welcome Welcome
-	s.principal, welcome.Token = b.signer.identify(s.visitor.domain, h.Token)
+	if err := b.spend(costCheap, &c.Domain, account.Principal{Address: s.visitor.address}); err != nil {
+		return err
+	}
+	who, err := b.identify(s.ctx, s.visitor, &c.Domain, h.Token, h.Proof, true)
+	if codeOf(err) == CodeExpired {
+		s.out.add(ServerFrame{Expiring: true})
+	}
+	if err != nil {
+		return err
+	}
+	s.standing.Store(who)
 	tags := slices.DeleteFunc(h.Languages, func(tag string) bool { return len(tag) > maxLanguageTag })
 	s.languages = slices.Clone(tags[:min(len(tags), maxLanguages)])
 
-	var err error
-	if welcome.Setup, err = b.agent.Setup(s.request("")); err != nil {
+	welcome, err := s.welcome(who)
+	if err != nil {
 		return err
 	}
 	model := s.watchModel()
-	welcome.Model = model.state
 	s.tab = b.claimTab(s, h.Tab, func(id string) {
 		welcome.Tab = id
-		s.out.add(ServerFrame{ID: f.ID, Welcome: &welcome})
+		first := welcome
+		first.Model = model.state
+		s.out.add(ServerFrame{ID: f.ID, Welcome: &first})
 	})
+	s.tab.admit(who.principal, c)
 	s.greeted <- model
+	s.work.Go(func() {
+		if err := guarded(func() error { s.attend(welcome); return nil }); err != nil {
+			s.end(0, err)
+		}
+	})
 	b.log.Debug("session opened", "domain", s.visitor.domain, "tab", welcome.Tab)
 	return nil
 }
 
 func (s *session) request(conversation string) agent.Request {
-	r := agent.Request{Principal: s.principal, Domain: s.visitor.domain, Conversation: conversation, Languages: s.languages}
+	r := agent.Request{Principal: s.standing.Load().principal, Domain: s.visitor.domain, Conversation: conversation, Languages: s.languages}
 	if s.tab != nil {
 		r.Page = s.tab
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"time"
 
+	"lotse/store/account"
+	"lotse/store/catalog"
 	"lotse/store/history"
 )
 
@@ -23,6 +25,10 @@ type tab struct {
 	grace    *time.Timer
 	// turn is the running one, or one whose Done may not have arrived.
 	turn *turn
+	// access is what the user had under rules.
+	user   account.Principal
+	rules  *catalog.Catalog
+	access catalog.Access
 
 	warming  bool
 	nextWarm func()
@@ -36,7 +42,8 @@ var tabID = regexp.MustCompile(`^[A-Z2-7]{26,64}$`)
 //
 // welcome is called with the id before anything of the tab is sent to s.
 func (b *Bridge) claimTab(s *session, id string, welcome func(id string)) *tab {
-	key := tabKey{s.visitor.domain, s.principal.Owner(), id}
+	user := s.standing.Load().principal
+	key := tabKey{s.visitor.domain, user.Owner(), id}
 	var dead *session
 	if holder := b.holder(key); holder != nil && !holder.alive() {
 		dead = holder
@@ -50,7 +57,7 @@ func (b *Bridge) claimTab(s *session, id string, welcome func(id string)) *tab {
 		key.id, t = rand.Text(), nil
 	}
 	if t == nil {
-		t = &tab{bridge: b, key: key, attached: make(chan struct{})}
+		t = &tab{bridge: b, key: key, user: user, attached: make(chan struct{})}
 		b.tabs[key] = t
 	}
 	if t.session != nil {
@@ -151,4 +158,17 @@ func (t *tab) takeWarm() (next func()) {
 	next, t.nextWarm = t.nextWarm, nil
 	t.warming = next != nil
 	return next
+}
+
+// dropTurns keeps a deleted conversation, or with none all of a user's, from being written on or replayed.
+func (b *Bridge) dropTurns(domain, owner, conversation string) {
+	b.eachTab(func(t *tab) {
+		if t.key.domain != domain || t.key.owner != owner || t.turn == nil {
+			return
+		}
+		if started := t.turn.backlog.started; started != nil && (conversation == "" || started.Conversation == conversation) {
+			t.interrupt(history.CauseStopped)
+			t.turn = nil
+		}
+	})
 }

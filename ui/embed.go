@@ -2,38 +2,73 @@ package ui
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 
 	"lotse/agent/page"
 	"lotse/store/account"
+	"lotse/store/catalog"
 	"lotse/ui/reply"
 )
 
-// accentMark stands in the loader where the launcher's two colours go.
+// accentMark stands in the loader where the launcher's two colours go, and after them the word that hides it.
 const accentMark = "lotse:accent"
 
-// embedScript serves the loader in its domain's colour, so that the launcher has it before anything connects.
+// loaderVariant is all that the loader must know of its domain before anything connects.
+type loaderVariant struct {
+	accent, onAccent string
+	// off hides the launcher until a Welcome.
+	off bool
+	sso bool
+}
+
+func variantOf(d *catalog.Domain) loaderVariant {
+	v := loaderVariant{off: d.AccessFor(nil) == catalog.AccessOff, sso: d.Identity == catalog.IdentitySSO}
+	// Whether somebody is in a group that has the assistant shows only once they have signed in, in the panel.
+	if v.sso && slices.ContainsFunc(d.Users.Groups, func(g catalog.GroupAccess) bool { return g.Access != catalog.AccessOff }) {
+		v.off = false
+	}
+	if palette := page.PaletteOf(d); palette != nil {
+		v.accent, v.onAccent = palette.Accent, palette.OnAccent
+	}
+	return v
+}
+
+func (v loaderVariant) of(plain staticFile) static {
+	mark := v.accent + " " + v.onAccent
+	if v.off {
+		mark += " off"
+	}
+	f := plain
+	f.plain = bytes.Replace(f.plain, []byte(accentMark), []byte(mark), 1)
+	if v.sso {
+		f.plain = slices.Concat(f.plain, []byte(returnScript))
+	}
+	sum := sha256.Sum256(f.plain)
+	f.hash = fmt.Sprintf("%x", sum[:12])
+	f.gzipped = sync.OnceValue(func() []byte { return compress(f.plain) })
+	return static{embedName: &f}
+}
+
+// embedScript serves the loader as its domain needs it.
 // An unknown domain gets the plain loader, whose panel then says what is wrong.
 func (p *Parts) embedScript(files static) reply.Handler {
-	var byColors sync.Map
+	var variants sync.Map
 	return func(w http.ResponseWriter, r *http.Request) error {
-		var palette *page.Palette
+		var v loaderVariant
 		if c, err := p.store.Catalog(account.Principal{Kind: account.Anonymous}, r.URL.Query().Get("domain")); err == nil {
-			palette = page.PaletteOf(&c.Domain)
+			v = variantOf(&c.Domain)
 		}
-		if palette == nil {
+		if v == (loaderVariant{}) {
 			return files.embedScript(w, r)
 		}
-		colors := palette.Accent + " " + palette.OnAccent
-		painted, ok := byColors.Load(colors)
+		made, ok := variants.Load(v)
 		if !ok {
-			f := *files[embedName]
-			f.plain = bytes.Replace(f.plain, []byte(accentMark), []byte(colors), 1)
-			f.hash += palette.Accent
-			f.gzipped = sync.OnceValue(func() []byte { return compress(f.plain) })
-			painted, _ = byColors.LoadOrStore(colors, static{embedName: &f})
+			made, _ = variants.LoadOrStore(v, v.of(*files[embedName]))
 		}
-		return painted.(static).embedScript(w, r)
+		return made.(static).embedScript(w, r)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -23,6 +24,10 @@ import (
 const (
 	// linkLife is how long a link to an original holds. Each time a conversation is shown, it gets new ones.
 	linkLife = 4 * time.Hour
+	// limitedLinkLife is for a file that is limited to groups, since a link stays in the browser's history.
+	limitedLinkLife = 15 * time.Minute
+	// maxLinkGroups is the bytes of group names that a link carries before it keeps only those that count.
+	maxLinkGroups = 1000
 	// downloadLimit replaces the server's own, which is too short for a large file on a slow line.
 	downloadLimit = time.Hour
 )
@@ -52,7 +57,7 @@ func (p *Parts) linkSeal() (cipher.AEAD, error) {
 func (p *Parts) granted(g grant) *catalog.File {
 	user := account.Principal{Kind: g.Kind, Groups: g.Groups}
 	c, err := p.store.Catalog(user, g.Domain)
-	if err != nil || !c.Domain.OpenOriginals || time.Now().Unix() >= g.Expires {
+	if err != nil || !c.Domain.OpenOriginals || c.Domain.AccessOf(user) == catalog.AccessOff || time.Now().Unix() >= g.Expires {
 		return nil
 	}
 	return c.For(user, "", time.Now()).File(g.File)
@@ -61,8 +66,18 @@ func (p *Parts) granted(g grant) *catalog.File {
 // originalLink returns an address below the base path, or nothing if the user may not open the file.
 func (p *Parts) originalLink(user account.Principal, domain, file string) string {
 	g := grant{domain, file, user.Kind, user.Groups, time.Now().Add(linkLife).Unix()}
-	if p.granted(g) == nil {
+	f := p.granted(g)
+	c, err := p.store.Catalog(user, domain)
+	if f == nil || err != nil {
 		return ""
+	}
+	if len(f.Groups) > 0 {
+		g.Expires = time.Now().Add(limitedLinkLife).Unix()
+	}
+	if len(strings.Join(g.Groups, `","`)) > maxLinkGroups {
+		g.Groups = slices.DeleteFunc(slices.Clone(g.Groups), func(name string) bool {
+			return !slices.Contains(f.Groups, name) && !slices.ContainsFunc(c.Domain.Users.Groups, func(a catalog.GroupAccess) bool { return a.Group == name })
+		})
 	}
 	return p.link(g)
 }

@@ -1,18 +1,44 @@
 package ui
 
 import (
+	"context"
+	"errors"
+
 	"lotse/bridge"
+	"lotse/bridge/signed"
+	"lotse/installer/config"
+	"lotse/store/fault"
 	"lotse/ui/reply"
 )
 
+// identityKey names the key of the tokens that the server gives to users.
+const identityKey = "identity"
+
 // sessions is the handler of the panels' sockets.
 func (p *Parts) sessions() (*bridge.Bridge, error) {
-	secret, err := p.store.Secret("identity")
+	secret, err := p.store.Secret(identityKey)
 	if err != nil {
 		return nil, err
 	}
-	return bridge.New(bridge.Options{Agent: p.agent, Catalogs: p.store, Secret: secret, Log: p.log}), nil
+	verifier := &signed.Verifier{
+		Secret: func(name string) (string, error) { return p.store.Unseal(name, "") },
+		Fetch:  p.fetchJWKS,
+		Log:    p.log,
+	}
+	return bridge.New(bridge.Options{
+		Agent: p.agent, Catalogs: p.store, Secret: secret, Verifier: verifier, Address: p.proxies().Address, Log: p.log,
+	}), nil
+}
+
+func (p *Parts) fetchJWKS(ctx context.Context, url string) ([]byte, error) {
+	body, err := p.config.FetchJWKS(ctx, url)
+	if errors.Is(err, config.ErrJWKSOrigin) {
+		err = fault.New(fault.Forbidden, "Lotse may not connect to the domain's JWKS address. Add its origin to jwks_origins in the configuration file, and restart Lotse.")
+	}
+	return body, err
 }
 
 // userRoutes are the public routes by which users of the panel sign in, without the base path.
-func (p *Parts) userRoutes() map[string]reply.Handler { return nil }
+func (p *Parts) userRoutes() map[string]reply.Handler {
+	return map[string]reply.Handler{"GET " + bridge.SignInPath: p.panelSignIn}
+}

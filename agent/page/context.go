@@ -22,6 +22,14 @@ type ContextRequest struct {
 	Preferences *history.Preferences `json:"preferences,omitempty"`
 }
 
+// HistoryRequest is about the user's own conversations. One field is set.
+type HistoryRequest struct {
+	Export bool `json:"export,omitempty"`
+	// Delete is a conversation's id, and Clear deletes them all.
+	Delete string `json:"delete,omitempty"`
+	Clear  bool   `json:"clear,omitempty"`
+}
+
 // NoteEdit replaces a note, or with no ID adds one.
 type NoteEdit struct {
 	ID     string `json:"id,omitempty"`

@@ -21,6 +21,12 @@ type Setup struct {
 	Hints string `json:"hints,omitempty"`
 	// Anonymous users are known only until they close their browser.
 	Anonymous bool `json:"anonymous,omitempty"`
+	// SignedIn names a user of the organisation's sign-in, who signs out in the panel.
+	SignedIn string `json:"signed_in,omitempty"`
+	// Access is answer-only, teach-only or full.
+	Access string `json:"access,omitempty"`
+	// Recording is full, without-identity or none.
+	Recording string `json:"recording,omitempty"`
 	// PromptsLeave is true where the domain's model runs outside the organisation.
 	PromptsLeave bool       `json:"prompts_leave,omitempty"`
 	Skills       SkillSetup `json:"skills,omitzero"`

@@ -30,6 +30,8 @@ export interface PageEvents {
   answer: PageAnswer;
   /** A run has ended, on whichever page. */
   run: RunEnd & { plan: string };
+  /** The user's token is about to expire, or has. The page answers with `identify`. */
+  expiring: undefined;
   connection: { connected: boolean; problem?: Problem };
 }
 
@@ -42,7 +44,8 @@ export interface Lotse {
   on<E extends keyof PageEvents>(event: E, listener: (detail: PageEvents[E]) => void): () => void;
   ask(text: string): Promise<PageAnswer>;
   read(tool: string, args?: Record<string, unknown>): Promise<string>;
-  identify(token: string): Promise<void>;
+  /** Names the user by the application's JWT, or with null signs them out. */
+  identify(token: string | null): Promise<void>;
   run(planId: string, options?: RunOptions): Promise<RunEnd>;
 }
 

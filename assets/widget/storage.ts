@@ -4,14 +4,24 @@ export interface Slot {
   set(value?: string): void;
 }
 
+/** Identity is the server's token for the user, and what tells one user of the browser from the next. */
+export interface Identity extends Slot {
+  /** Whom the tab's slots belong to. */
+  inTab: Slot;
+  /** Who was last seen in any tab. */
+  inBrowser: Slot;
+  /** Empties the tab's slots. The panel stays open. */
+  forget(): void;
+}
+
 /** Memory is what the browser keeps for one server and domain. */
 export interface Memory {
   /** Lasts as long as the tab. */
   tab(name: string): Slot;
-  /** Outlasts the browser session, so it holds nothing about the user. */
+  /** Outlasts the browser session, so it holds nothing that the user said. */
   lasting(name: string): Slot;
   /** Shared by the tabs, and ends with the browser session. */
-  identity(): Slot;
+  identity(): Identity;
 }
 
 /** Even naming a storage throws where it is blocked, and writing throws where it is full. */
@@ -37,9 +47,9 @@ function slot(storage: () => Storage, key: string): Slot {
   };
 }
 
-function digest(text: string): string {
+export function digest(text: string, factor = 31): string {
   let sum = 0;
-  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) >>> 0;
+  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, factor) + text.charCodeAt(i)) >>> 0;
   return sum.toString(36);
 }
 
@@ -55,7 +65,8 @@ export function memoryOf(server: string, domain: string): Memory {
     const marked = () => document.cookie.split("; ").includes(marker);
     try {
       if (!marked()) {
-        localStorage.removeItem(key);
+        // The server marks the tokens of a domain that keeps anonymous users.
+        if (localStorage.getItem(key)?.[0] !== "~") localStorage.removeItem(key);
         // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing on plain HTTP
         document.cookie = `${marker}; path=/; SameSite=Lax`;
       }
@@ -74,5 +85,20 @@ export function memoryOf(server: string, domain: string): Memory {
     return token;
   };
   const lasting = (name: string) => slot(() => localStorage, prefix + name);
-  return { tab, lasting, identity: () => ({ get: () => chosen().get(), set: (value) => chosen().set(value) }) };
+  const identity = (): Identity => ({
+    get: () => chosen().get(),
+    set: (value) => chosen().set(value),
+    inTab: tab("user"),
+    inBrowser: lasting("user"),
+    forget() {
+      try {
+        for (const key of Object.keys(sessionStorage)) {
+          if (key.startsWith(prefix) && key !== `${prefix}open`) sessionStorage.removeItem(key);
+        }
+      } catch {
+        // Nothing could be stored either.
+      }
+    },
+  });
+  return { tab, lasting, identity };
 }

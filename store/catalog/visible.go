@@ -9,7 +9,7 @@ import (
 
 // For returns what a user may be told: no drafts, no expired Knowledge, nothing
 // limited to groups they are not in, no plan if they may play none, and every text
-// in their locale. An operator counts as a member of every group.
+// in their locale. An operator or author counts as a member of every group.
 //
 // A Control, Form or plan that needs something hidden is hidden too, so every
 // reference in the result resolves, apart from lists of views and tokens in prose.
@@ -33,7 +33,9 @@ func (c *Catalog) For(p account.Principal, locale string, now time.Time) *Catalo
 }
 
 func visibleTo[T any, P Entity[T]](p account.Principal, list []T) []T {
-	member := func(group string) bool { return p.Kind == account.Operator || slices.Contains(p.Groups, group) }
+	member := func(group string) bool {
+		return p.Kind == account.Operator || p.Kind == account.Staff || slices.Contains(p.Groups, group)
+	}
 	kept := list[:0]
 	for i := range list {
 		draft, groups := P(&list[i]).audience()

@@ -1,5 +1,5 @@
 import { CodeUpgrade, HeartbeatSeconds, type Problem, type ServerFrame, Version } from "../protocol.gen.ts";
-import type { Slot } from "../storage.ts";
+import { digest, type Identity, type Slot } from "../storage.ts";
 import { diagnose } from "./diagnosis.ts";
 import { CodePolicy, type Link, type LinkEvent } from "./link.ts";
 
@@ -11,10 +11,23 @@ const handshakeMs = 10_000;
 export interface SocketOptions {
   /** The bridge's http(s) address. */
   address: URL;
-  token: Slot;
+  token: Identity;
   tab: Slot;
   languages(): string[];
   report(event: LinkEvent): void;
+}
+
+/** Written at sign-out. An empty slot would not do, since pages clear their storage for reasons of their own. */
+const nobody = "-";
+
+/** Tells users apart before the server has, or when it cannot be asked. */
+function userIn(proof = ""): string | undefined {
+  try {
+    const { sub } = JSON.parse(atob((proof.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/")));
+    return digest(`${sub}`, 16777619);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The link of a page that talks to the server itself, over one WebSocket. */
@@ -28,6 +41,62 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
   let refusal: Problem | undefined;
   let suspectedProxy = false;
   let timer: ReturnType<typeof setTimeout> | undefined;
+  /** The application's token, which is never stored. */
+  let proof: string | undefined;
+  let identifiedAt = 0;
+  let user = token.inTab.get();
+  const verdicts: ((problem?: Problem) => void)[] = [];
+
+  function settle(problem?: Problem) {
+    for (const verdict of verdicts.splice(0)) verdict(problem);
+  }
+
+  function forget() {
+    user = undefined;
+    token.forget();
+    report({ down: {}, left: true });
+  }
+
+  function leave() {
+    send({ leave: true });
+    abandon();
+    forget();
+  }
+
+  function enter(name: string) {
+    user = name;
+    token.inTab.set(name);
+    token.inBrowser.set(name);
+  }
+
+  /** Leaves if another tab, or a later page of this one, has seen somebody else. */
+  function superseded(): boolean {
+    const other = !!user && (token.inBrowser.get() ?? user) !== user;
+    if (other) {
+      proof = undefined;
+      leave();
+    }
+    return other;
+  }
+
+  const identify: Link["identify"] = (given) =>
+    new Promise((resolve, reject) => {
+      proof = given === null ? "" : `${given}`;
+      const name = userIn(proof);
+      if (!proof || (name && user && name !== user)) leave();
+      if (!proof) {
+        token.set(nobody);
+        token.inBrowser.set(nobody);
+        resume();
+        return resolve();
+      }
+      if (name) enter(name);
+      identifiedAt = Date.now();
+      verdicts.push((problem) => (problem ? reject(Object.assign(new Error(problem.message), problem)) : resolve()));
+      if (send({ proof })) return;
+      abandon();
+      connect();
+    });
 
   function after(ms: number, action: () => void) {
     clearTimeout(timer);
@@ -36,6 +105,7 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
 
   function connect() {
     wanted = true;
+    superseded();
     if (socket) return;
     attempts++;
     refusal = undefined;
@@ -47,7 +117,7 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
       return;
     }
     socket.onopen = () => {
-      const hello = { version: Version, token: token.get(), tab: tab.get(), languages: languages() };
+      const hello = { version: Version, token: token.get(), proof, tab: tab.get(), languages: languages() };
       socket?.send(JSON.stringify({ hello }));
     };
     socket.onmessage = ({ data }) => receive(data);
@@ -62,15 +132,22 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
       return void fail();
     }
     after(silenceMs, fail);
-    if (frame.welcome) {
-      token.set(frame.welcome.token);
-      tab.set(frame.welcome.tab);
+    const { welcome } = frame;
+    if (welcome) {
+      if (superseded()) return connect();
+      const name = userIn(proof) ?? welcome.user;
+      if (user && user !== name) forget();
+      token.set(welcome.token);
+      tab.set(welcome.tab);
+      enter(name);
+      settle(welcome.ignored);
       welcomed = true;
       suspectedProxy = false;
       failures = 0;
     }
     if (frame.ping) send({ pong: true });
-    else if (welcomed) report({ frame });
+    // An application that answers with a token as old is asked again only at the next attempt.
+    else if (frame.expiring ? Date.now() - identifiedAt > 1000 : welcomed) report({ frame });
     else refusal = frame.problem;
   }
 
@@ -86,6 +163,12 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
     report({ down: {} });
   }
 
+  /** Also disowns a diagnosis that is under way. */
+  function abandon() {
+    attempts++;
+    hangUp();
+  }
+
   async function fail() {
     const dropped = welcomed;
     const attempt = attempts;
@@ -97,6 +180,7 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
       const unsure = found.code === CodeUpgrade && !suspectedProxy;
       suspectedProxy = found.code === CodeUpgrade;
       if (unsure) return connect();
+      settle(refusal ?? found);
       report({ down: { problem: refusal ?? found } });
     }
     if (socket) return;
@@ -115,15 +199,13 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
   addEventListener("pageshow", resume);
   document.addEventListener("visibilitychange", resume);
   // A page in the back/forward cache would hold on to its tab id, which the next page needs.
-  addEventListener("pagehide", () => {
-    attempts++;
-    hangUp();
-  });
+  addEventListener("pagehide", abandon);
+  addEventListener("storage", () => superseded() && resume());
   document.addEventListener("securitypolicyviolation", ({ blockedURI, disposition }) => {
     if (disposition !== "enforce" || !socketAddress.startsWith(blockedURI || " ")) return;
     const sources = `${address.origin} ${new URL(socketAddress).origin}`;
     refusal = { code: CodePolicy, message: `Add ${sources} to connect-src in this page's Content-Security-Policy.` };
   });
 
-  return { connect, send };
+  return { connect, send, identify };
 }

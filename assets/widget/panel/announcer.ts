@@ -3,5 +3,5 @@ export function announcer(parent: HTMLElement): (text: string) => void {
   const region: HTMLElement & { ariaNotify?(text: string): void } = parent.appendChild(document.createElement("div"));
   region.className = "unseen";
   region.setAttribute("aria-live", "polite");
-  return (text) => (region.ariaNotify ? region.ariaNotify(text) : region.replaceChildren(text));
+  return (text) => (text && region.ariaNotify ? region.ariaNotify(text) : region.replaceChildren(text));
 }

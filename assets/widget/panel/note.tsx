@@ -22,9 +22,10 @@ export function Note({ warning, role, children }: NoteProps) {
 /** Says what went wrong in the user's language, and gives the server's remedy for whoever can apply it. */
 export function ProblemNote({ problem, children }: { problem: Problem; children?: ComponentChildren }) {
   const { t, find } = useSurroundings();
+  const seconds = problem.retry_after;
   return (
     <Note warning role="alert">
-      <p>{find(`problem.${problem.code}`) ?? t("problem.internal")}</p>
+      <p>{seconds ? t("limited", { seconds }) : (find(`problem.${problem.code}`) ?? t("problem.internal"))}</p>
       <p class="remedy" lang="en">
         {problem.message}
       </p>

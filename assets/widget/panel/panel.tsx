@@ -14,6 +14,7 @@ import { type Aim, sight } from "./sight.ts";
 import { Status } from "./status.tsx";
 import { type Surroundings, SurroundingsContext } from "./surroundings.ts";
 
+const Gate = lazy(() => import("./gate.tsx"));
 const Placer = lazy(() => import("./placer.tsx"));
 const Spotlight = lazy(() => import("./spotlight.tsx"));
 
@@ -29,7 +30,7 @@ interface PanelProps {
 export function Panel({ surroundings, focusRequests, close }: PanelProps) {
   const { session, words, announce, memory } = surroundings;
   const { t } = words;
-  const { open, setup, live } = session.state;
+  const { open, setup, live, barred, person } = session.state;
   const panel = useRef<HTMLElement>(null);
   const input = useRef<HTMLTextAreaElement>(null);
   const [screen, setScreen] = useState<Screen>();
@@ -67,6 +68,12 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
 
   // A review must not wait behind another screen.
   useLayoutEffect(() => setScreen(undefined), [session.state.turns.at(-1)?.reviews?.length]);
+
+  useLayoutEffect(() => {
+    endAim();
+    setScreen(undefined);
+    announce("");
+  }, [person, !barred]);
 
   const point: Surroundings["point"] = (pointer, click) => {
     const first = sight(pointer, setup?.private);
@@ -125,9 +132,12 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
         onKeyDown={escapes}
       >
         <Head grab={grab}>
-          <IconButton icon="plus" label={t("newConversation")} disabled={session.busy} onClick={startAnew} />
+          {!barred && (
+            <IconButton icon="plus" label={t("newConversation")} disabled={session.busy} onClick={startAnew} />
+          )}
           {screens.map(
             (entry) =>
+              !barred &&
               entry.View &&
               entry.offered?.(setup) !== false && (
                 <IconButton
@@ -149,7 +159,9 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
           <IconButton icon="close" label={t("close")} onClick={close} />
         </Head>
         {placing && <Placer panel={panel} place={place} put={put} />}
-        {screen?.View ? (
+        {barred ? (
+          <Gate problem={barred} focusRequests={focusRequests} />
+        ) : screen?.View ? (
           <section class="screen stack" aria-label={t(screen.name)}>
             <h3>{t(screen.name)}</h3>
             <screen.View leave={leave} />
@@ -158,7 +170,7 @@ export function Panel({ surroundings, focusRequests, close }: PanelProps) {
           <Log />
         )}
         <Status />
-        <Composer input={input} />
+        {!barred && <Composer input={input} />}
       </section>
       {aim && <Spotlight key={aim} aim={aim} panel={panel} berth={berth} setBerth={setBerth} end={endAim} />}
     </SurroundingsContext.Provider>

@@ -7,7 +7,7 @@ export function Status() {
   const { connected, outage, refusal, setup, model } = session.state;
   return (
     <div class="status stack">
-      {outage && (
+      {outage && !outage.barred && (
         <ProblemNote problem={outage}>
           <button type="button" class="button" onClick={() => session.reconnect()}>
             {t("reconnect")}

@@ -16,6 +16,10 @@ export interface CardProps {
   player: Player;
   say: Say;
   connected: boolean;
+  /** Lotse may act for this user. */
+  acts: boolean;
+  /** The domain's rules have changed, and with them the run. */
+  curbed?: "teachOnly" | "withdrawn";
   /** Why the run cannot go on. */
   problem?: Problem;
   /** The conversation is shown, and the card stands beside it. */
@@ -28,7 +32,8 @@ export interface CardProps {
 }
 
 /** Card is a run under way or just ended. It takes the panel's place, so that the page stays in view. */
-export function Card({ player, say, connected, problem, aside, setAside, announce, dismiss, goOn }: CardProps) {
+export function Card(props: CardProps) {
+  const { player, say, connected, acts, curbed, problem, aside, setAside, announce, dismiss, goOn } = props;
   const { run } = player.ledger;
   const { prompt, aim, ended } = player;
   const card = useRef<HTMLElement>(null);
@@ -147,6 +152,11 @@ export function Card({ player, say, connected, problem, aside, setAside, announc
               {leg.description && <p class="about">{leg.description}</p>}
             </div>
           )}
+          {curbed && (
+            <p class="alarm" role="status">
+              {say(curbed)}
+            </p>
+          )}
           {problem && <Refused problem={problem} text={say("lost")} />}
           {!ended && !connected && (
             <p class="alarm" role="status">
@@ -164,24 +174,24 @@ export function Card({ player, say, connected, problem, aside, setAside, announc
             </div>
           )}
         </div>
-        {!ended && <Controls player={player} say={say} />}
+        {!ended && <Controls player={player} say={say} acts={acts} />}
       </section>
     </>
   );
 }
 
-function Controls({ player, say }: { player: Player; say: Say }) {
+function Controls({ player, say, acts }: { player: Player; say: Say; acts: boolean }) {
   const { pace, status } = player.ledger.run;
   const paused = status === "paused";
   return (
     <div class="run-foot">
-      <fieldset class="paces" aria-label={say("pace")}>
+      {acts && (<fieldset class="paces" aria-label={say("pace")}>
         {(["teach", "do"] as const).map((one) => (
           <button type="button" key={one} aria-pressed={one === pace} onClick={real(() => player.setPace(one))}>
             {say(`pace.${one}`)}
           </button>
         ))}
-      </fieldset>
+      </fieldset>)}
       <span class="spacer" />
       <button
         type="button"

@@ -36,6 +36,8 @@ export function Offer({ session, say, plan: offered, source, values: given, chip
   const plan = { ...base, inputs };
   const legs = legsOf(plan).filter(({ spare, field }) => !spare && (!field || applies(plan, field) !== false));
   const others = [offered, ...(offered.runners_up ?? [])].filter(({ id }) => id !== base.id);
+  const access = session.state.setup?.access;
+  const acts = access === "full";
 
   async function start(pace: Pace) {
     if (starting) return;
@@ -65,6 +67,7 @@ export function Offer({ session, say, plan: offered, source, values: given, chip
     return <Entry field={field} say={say} change={(value) => setEdits((all) => ({ ...all, [field.id]: value }))} />;
   }
 
+  if (access === "answer-only") return null;
   return (
     <figure class="card plan" aria-label={say("plan", { name: base.name })}>
       <div class="card-head">
@@ -87,14 +90,16 @@ export function Offer({ session, say, plan: offered, source, values: given, chip
       )}
       <div class="starters">
         {problem && <Refused problem={problem} text={say("notStarted")} />}
-        <button type="button" class="button" onClick={real(() => start("teach"))}>
+        <button type="button" class={acts ? "button" : "button primary"} onClick={real(() => start("teach"))}>
           <Icon name="target" />
           {say("pace.teach")}
         </button>
-        <button type="button" class="button primary" onClick={real(() => start("do"))}>
-          <Glyph name="play" />
-          {say("pace.do")}
-        </button>
+        {acts && (
+          <button type="button" class="button primary" onClick={real(() => start("do"))}>
+            <Glyph name="play" />
+            {say("pace.do")}
+          </button>
+        )}
       </div>
     </figure>
   );

@@ -3,11 +3,11 @@ import type { RunEnd, RunOptions, Shell } from "../api.ts";
 import { preferredLanguages, spokenLanguage } from "../languages.ts";
 import { announcer } from "../panel/announcer.ts";
 import { IconButton } from "../panel/icon.tsx";
-import type { Problem, Run, RunReply, RunStart, Turn } from "../protocol.gen.ts";
+import { CodeOff, type Problem, type Run, type RunReply, type RunStart, type Turn } from "../protocol.gen.ts";
 import { problemOf, Refusal } from "../session/refusal.ts";
 import type { Session } from "../session/session.ts";
 import { adopt } from "../sheet.ts";
-import { Card } from "./card.tsx";
+import { Card, type CardProps } from "./card.tsx";
 import { Kept, playedTurns } from "./kept.ts";
 import { type Change, Ledger, reportOf } from "./ledger.ts";
 import { insist, send } from "./line.ts";
@@ -31,6 +31,7 @@ export class Runs {
   private page = new AbortController();
   private player?: Player;
   private problem?: Problem;
+  private curbed?: CardProps["curbed"];
   /** An answer's plan that the host page asked to show. */
   private offer?: { turn: Turn; values: Record<string, string>; settle: Settle };
   private settle?: Settle;
@@ -67,9 +68,33 @@ export class Runs {
   private turnPage(): AbortSignal {
     this.page.abort();
     this.page = new AbortController();
-    this.player = this.problem = undefined;
+    this.player = this.problem = this.curbed = undefined;
     this.refresh();
     return this.page.signal;
+  }
+
+  /** The user has gone: the run ends here, and nothing of it is shown or sent. */
+  drop(): void {
+    for (const settle of [this.settle, this.offer?.settle]) settle?.({ status: "stopped" });
+    this.settle = this.offer = undefined;
+    this.turnPage();
+    this.forget();
+    this.announce("");
+  }
+
+  /** Holds a run to what its user may do now. */
+  private obey(): void {
+    const { player } = this;
+    const { setup, barred } = this.session.state;
+    if (!player || player.ended) return;
+    const { pace, status } = player.ledger.run;
+    if (barred?.code === CodeOff || setup?.access === "answer-only") {
+      this.curbed = "withdrawn";
+      player.end("stopped");
+    } else if (setup?.access === "teach-only" && pace === "do") {
+      this.curbed = "teachOnly";
+      player.setPace("teach");
+    } else if (barred && status === "running") player.pause();
   }
 
   private async resume(): Promise<void> {
@@ -111,6 +136,7 @@ export class Runs {
     const ledger = new Ledger(this.session, reply, new Kept(this.slot("run-unsent"), []), page, { changed, lost });
     const player = new Player(this.session, ledger, this.slot("run-trace"), page, changed);
     this.player = player;
+    this.obey();
     this.refresh();
     await player.play().catch((error) => {
       console.error("Lotse could not go on with the run.", error);
@@ -195,7 +221,9 @@ export class Runs {
 
   private draw(): void {
     this.scheduled = false;
+    this.obey();
     const { session, player, offer, shell } = this;
+    if (session.state.barred) return void render(null, this.container);
     const began = !!session.state.live && !this.asking;
     this.asking = !!session.state.live;
     if (began && (player || offer)) return void this.yield();
@@ -233,6 +261,8 @@ export class Runs {
             player={player}
             say={say}
             connected={session.state.connected}
+            acts={session.state.setup?.access === "full"}
+            curbed={this.curbed}
             problem={this.problem}
             aside={this.aside && session.state.open}
             setAside={setAside}

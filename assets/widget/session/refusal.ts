@@ -5,6 +5,7 @@ export class Refusal extends Error implements Problem {
   constructor(
     readonly code: string,
     message: string,
+    readonly retry_after?: number,
   ) {
     super(message);
   }

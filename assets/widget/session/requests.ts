@@ -42,7 +42,8 @@ export class Requests {
     if (!frame.id || frame.call) return;
     const request = this.waiting.get(frame.id);
     this.waiting.delete(frame.id);
-    if (frame.problem) request?.reject(new Refusal(frame.problem.code, frame.problem.message));
+    const { problem } = frame;
+    if (problem) request?.reject(new Refusal(problem.code, problem.message, problem.retry_after));
     else request?.resolve(frame);
   }
 

@@ -31,6 +31,10 @@ export interface State {
   connected: boolean;
   /** Why the link is down, once that is known. */
   outage?: Problem;
+  /** Why the user is not let in. Until a Welcome, nothing of theirs is shown. */
+  barred?: Problem;
+  /** Grows each time that a user has gone. */
+  person: number;
   setup?: Setup;
   model?: ModelState;
   conversation?: string;
@@ -48,6 +52,8 @@ export interface State {
 
 /** The server counts characters, where a string's length counts UTF-16 units. */
 export const lengthOf = (text: string): number => [...text.trim()].length;
+
+const blank = { connected: false, sending: false, loading: false, turns: [], draft: "" };
 
 /** Session is one tab's conversation with the server, and all that the panel shows of it. */
 export class Session {
@@ -67,7 +73,7 @@ export class Session {
   private poll?: ReturnType<typeof setTimeout>;
 
   constructor(
-    private readonly shell: Shell,
+    readonly shell: Shell,
     readonly changed: () => void,
     private readonly ended: (turn: Turn) => void,
   ) {
@@ -80,16 +86,7 @@ export class Session {
       finished: tab("finished"),
     };
     const conversation = this.kept.conversation.get();
-    const draft = this.kept.draft.get() ?? "";
-    this.state = {
-      open: false,
-      connected: false,
-      sending: false,
-      turns: [],
-      draft,
-      conversation,
-      loading: !!conversation,
-    };
+    this.state = { ...blank, open: false, person: 0, conversation, loading: !!conversation };
   }
 
   get busy(): boolean {
@@ -116,8 +113,10 @@ export class Session {
   receive(event: LinkEvent): void {
     if ("down" in event) {
       this.epoch++;
-      this.requests.down(event.down.problem);
-      this.set({ connected: false, outage: event.down.problem });
+      const { problem } = event.down;
+      if (event.left) this.forget();
+      this.requests.down(problem);
+      this.set({ connected: false, outage: problem, barred: problem?.barred ? problem : this.state.barred });
       return;
     }
     const { frame } = event;
@@ -129,10 +128,26 @@ export class Session {
     if (frame.call) void answerCall(this.shell.link, frame.id ?? 0, frame.call, () => epoch === this.epoch);
   }
 
+  /** Keeps nothing of the user who has gone. */
+  private forget(): void {
+    const gone = new Refusal("identity", "The user has changed.");
+    this.requests.down(gone);
+    this.asker?.reject(gone);
+    this.asker = undefined;
+    this.stopping = false;
+    for (const slot of Object.values(this.kept)) slot.set();
+    this.state = { ...blank, open: this.state.open, person: this.state.person + 1 };
+    this.playing?.drop();
+  }
+
   private welcome({ setup, model }: Welcome): void {
+    if (this.state.connected) return this.set({ setup, model });
     this.streaming = undefined;
     const wasAsking = this.kept.asking.get();
-    this.set({ connected: true, outage: undefined, refusal: undefined, setup, model, live: this.state.live });
+    // Only now is it known whose draft that is.
+    const draft = this.kept.draft.get() ?? "";
+    const cleared = { outage: undefined, barred: undefined, refusal: undefined };
+    this.set({ ...cleared, connected: true, setup, model, draft, live: this.state.live });
     void followHints(setup.hints ?? "");
     if (this.stopping) this.stop();
     void this.reload();
@@ -212,6 +227,7 @@ export class Session {
     if (typeof text !== "string" || !text.trim()) throw new Refusal("invalid", "The question is empty. Give a text.");
     if (this.busy) throw new Refusal("busy", "Another question is being answered. Wait for it, or stop it.");
     const question = text.trim();
+    const { person } = this.state;
     try {
       if (lengthOf(question) > MaxQuestion) {
         throw new Refusal("too_large", `A question may have ${MaxQuestion} characters. Shorten it.`);
@@ -222,6 +238,7 @@ export class Session {
         this.requests.send({ ask: { conversation: this.state.conversation, question } }).catch(reject);
       });
     } catch (error) {
+      if (person !== this.state.person) throw error;
       this.asker = undefined;
       this.stopping = false;
       const refusal = problemOf(error);

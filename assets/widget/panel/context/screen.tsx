@@ -4,34 +4,25 @@ import {
   type ContextRequest,
   MaxNotes,
   MaxPinned,
-  type MyContext,
   type NoteEdit,
   type Problem,
 } from "../../protocol.gen.ts";
 import { problemOf } from "../../session/refusal.ts";
 import { lengthOf } from "../../session/session.ts";
+import { download } from "../download.ts";
 import { Glyph } from "../icon.tsx";
 import { Note, ProblemNote } from "../note.tsx";
 import { useScreenWords } from "../screen-words.ts";
 import { useSurroundings } from "../surroundings.ts";
 import { Confirmation } from "./confirmation.tsx";
+import confirmationCss from "./confirmation.css";
+import contextCss from "./context.css";
 import { Editor } from "./editor.tsx";
 import { glyphs } from "./glyphs.ts";
 import { NoteRow } from "./note-row.tsx";
 import { PreferenceFields } from "./preferences.tsx";
 
-export { default as css } from "./context.css";
-
-/** The link stands in the panel, so that its click does not reach the page. */
-function download(context: MyContext, parent: HTMLElement) {
-  const text = JSON.stringify({ notes: [], ...context }, null, 2);
-  const link = parent.appendChild(document.createElement("a"));
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  link.download = "my-context.json";
-  link.click();
-  link.remove();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
+export const css = contextCss + confirmationCss;
 
 /** The screen where users keep notes about themselves, and their preferences. */
 export default function MyContextScreen() {
@@ -93,6 +84,14 @@ export default function MyContextScreen() {
   const empty = notes.length === 0 && !context.preferences.language && !context.preferences.style;
   return (
     <div class="context stack" ref={root}>
+      {setup?.signed_in && (
+        <div class="row">
+          <span class="spacer person">{say("signedIn", { name: setup.signed_in })}</span>
+          <button type="button" class="button" onClick={() => session.shell.link.identify(null)}>
+            {say("signOut")}
+          </button>
+        </div>
+      )}
       <p>{say("contextIntro")}</p>
       <PreferenceFields
         preferences={context.preferences}
@@ -119,7 +118,7 @@ export default function MyContextScreen() {
           type="button"
           class="button"
           disabled={empty}
-          onClick={() => root.current && download(context, root.current)}
+          onClick={() => root.current && download("my-context.json", JSON.stringify({ notes: [], ...context }, null, 2), root.current)}
         >
           <Glyph path={glyphs.download} />
           {say("export")}

@@ -1,0 +1,75 @@
+package ui
+
+import (
+	"cmp"
+	"crypto/rand"
+	"html/template"
+	"net/http"
+	"regexp"
+
+	"lotse/bridge"
+	"lotse/store/fault"
+)
+
+// handover begins the message that carries a token to the panel. The other side is assets/widget/panel/sign-in.ts.
+const handover = "#lotse-sign-in="
+
+// returnScript follows the loader of a domain with the organisation's sign-in. It takes the
+// token from a sign-in window that has come back through the application, and closes that.
+const returnScript = `;if(location.hash.startsWith("` + handover + `")){new BroadcastChannel("lotse-sign-in").postMessage(location.hash);` +
+	`history.replaceState(null,"",location.pathname+location.search);window.close()}`
+
+var (
+	signInState = regexp.MustCompile(`^[a-z0-9-]{8,64}$`)
+
+	// The browser delivers the message only if the opener has that origin.
+	handoverPage = template.Must(template.New("").Parse(`<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark"><title>Lotse</title>
+<script nonce="{{.Nonce}}">
+if (window.opener) {
+  window.opener.postMessage({{.Message}}, {{.Origin}});
+  window.close();
+} else location.replace({{.Origin}} + {{.Page}} + {{.Message}});
+</script>
+</html>`))
+)
+
+// panelSignIn is the page of a panel's sign-in window.
+func (p *Parts) panelSignIn(w http.ResponseWriter, r *http.Request) error {
+	w.Header().Set("Cache-Control", "no-store")
+	err := p.handOver(w, r)
+	if err != nil && fault.KindOf(err) != fault.Internal {
+		// A person reads this, in a window of its own.
+		http.Error(w, fault.Message(err), http.StatusForbidden)
+		return nil
+	}
+	return err
+}
+
+func (p *Parts) handOver(w http.ResponseWriter, r *http.Request) error {
+	wish, err := bridge.ReadSignIn(r, p.store)
+	if err != nil {
+		return err
+	}
+	state := r.URL.Query().Get("state")
+	if !signInState.MatchString(state) {
+		return fault.New(fault.Invalid, "This address is incomplete. Close this window, and sign in from the assistant's panel.")
+	}
+	subject, groups, ok := p.signedOn(r)
+	if !ok {
+		return p.signOn(w, r, r.URL.RequestURI())
+	}
+	secret, err := p.store.Secret(identityKey)
+	if err != nil {
+		return err
+	}
+	nonce := rand.Text()
+	w.Header().Set("Content-Security-Policy", "default-src 'none'; script-src 'nonce-"+nonce+"'; base-uri 'none'; frame-ancestors 'none'")
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	// The page is the author's choice and never the request's, which could name one that redirects elsewhere.
+	_ = handoverPage.Execute(w, map[string]string{ // The client has gone.
+		"Nonce": nonce, "Origin": wish.Origin(), "Page": cmp.Or(wish.Domain.Users.SignInPage, "/"),
+		"Message": handover + state + "." + wish.Token(secret, subject, groups),
+	})
+	return nil
+}
