@@ -49,8 +49,9 @@ func (b *Bridge) identify(ctx context.Context, v visitor, d *catalog.Domain, tok
 				Message: "The domain asks for the organisation's sign-in. Open the assistant, and sign in there.",
 			}
 		}
-		if s.token = token; extend {
-			p.Expires = min(now.Add(d.Users.TokenLife()).Unix(), p.Ends)
+		s.token = token
+		if until := min(now.Add(d.Users.TokenLife()).Unix(), p.Ends); p.Handover || extend && until > p.Expires {
+			p.Expires, p.Handover = until, false
 			s.token = b.signer.seal(v, p)
 		}
 		s.principal = account.Principal{Kind: account.User, ID: "sso/" + p.Subject, Name: p.Subject, Groups: p.Groups}

@@ -27,7 +27,9 @@ type pass struct {
 	Subject string   `json:"s"`
 	Groups  []string `json:"g,omitempty"`
 	Expires int64    `json:"e"`
-	Ends    int64    `json:"n"`
+	// Ends bounds every extension.
+	Ends     int64 `json:"n"`
+	Handover bool  `json:"h,omitempty"`
 }
 
 // SignIn is a panel's wish for the organisation's sign-in, from an origin that may have it.
@@ -59,7 +61,7 @@ func (s SignIn) Origin() string { return s.visitor.origin }
 // Token vouches for a person. secret is that of the Bridge's Options.
 func (s SignIn) Token(secret []byte, subject string, groups []string) string {
 	now := time.Now()
-	return signer(secret).seal(s.visitor, pass{subject, groups, now.Add(handoverLife).Unix(), now.Add(signInLife).Unix()})
+	return signer(secret).seal(s.visitor, pass{subject, groups, now.Add(handoverLife).Unix(), now.Add(signInLife).Unix(), true})
 }
 
 func (key signer) cipher(v visitor) cipher.AEAD {

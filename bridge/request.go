@@ -25,7 +25,7 @@ func (s *session) dispatch(f ClientFrame) {
 		s.close()
 		return
 	}
-	d, err := s.permit()
+	d, err := s.permit(f)
 	if err != nil {
 		s.end(f.ID, err)
 		return

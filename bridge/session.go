@@ -160,7 +160,7 @@ func (s *session) greet(f ClientFrame) error {
 	if err := b.spend(costCheap, &c.Domain, account.Principal{Address: s.visitor.address}); err != nil {
 		return err
 	}
-	who, err := b.identify(s.ctx, s.visitor, &c.Domain, h.Token, h.Proof, true)
+	who, err := b.identify(s.ctx, s.visitor, &c.Domain, h.Token, h.Proof, false)
 	if codeOf(err) == CodeExpired {
 		s.out.add(ServerFrame{Expiring: true})
 	}

@@ -20,7 +20,7 @@ const (
 )
 
 // permit judges the session by the rules as they are now. It does not wait, and verifies no signature.
-func (s *session) permit() (*catalog.Domain, error) {
+func (s *session) permit(f ClientFrame) (*catalog.Domain, error) {
 	c, err := s.visitor.admit(s.bridge.catalogs)
 	if err != nil {
 		return nil, err
@@ -29,7 +29,9 @@ func (s *session) permit() (*catalog.Domain, error) {
 	if d.Identity != who.identity || d.AccessOf(who.principal) == catalog.AccessOff || (!who.expires.IsZero() && !time.Now().Before(who.expires)) {
 		return nil, errLapsed
 	}
-	if who.identity == catalog.IdentitySSO && time.Until(who.expires) < d.Users.TokenLife()-time.Minute/2 {
+	// What a panel sends by itself must not keep an unattended one signed in.
+	deliberate := f.Ask != nil || f.Run != nil
+	if deliberate && who.identity == catalog.IdentitySSO && time.Until(who.expires) < d.Users.TokenLife()-time.Minute/2 {
 		wake(s.used)
 	}
 	return d, nil

@@ -14,21 +14,25 @@ import (
 	"lotse/ui/reply"
 )
 
-// accentMark stands in the loader where the launcher's two colours go, and after them the word that hides it.
-const accentMark = "lotse:accent"
+const (
+	// signedEmbedName is the loader that also takes an application's tokens.
+	signedEmbedName = "embed-signed.js"
+	// accentMark stands in the loader where the launcher's two colours go, and after them the word that hides it.
+	accentMark = "lotse:accent"
+)
 
 // loaderVariant is all that the loader must know of its domain before anything connects.
 type loaderVariant struct {
 	accent, onAccent string
 	// off hides the launcher until a Welcome.
 	off bool
-	sso bool
+	identity catalog.Identity
 }
 
 func variantOf(d *catalog.Domain) loaderVariant {
-	v := loaderVariant{off: d.AccessFor(nil) == catalog.AccessOff, sso: d.Identity == catalog.IdentitySSO}
+	v := loaderVariant{off: d.AccessFor(nil) == catalog.AccessOff, identity: d.Identity}
 	// Whether somebody is in a group that has the assistant shows only once they have signed in, in the panel.
-	if v.sso && slices.ContainsFunc(d.Users.Groups, func(g catalog.GroupAccess) bool { return g.Access != catalog.AccessOff }) {
+	if d.Identity == catalog.IdentitySSO && slices.ContainsFunc(d.Users.Groups, func(g catalog.GroupAccess) bool { return g.Access != catalog.AccessOff }) {
 		v.off = false
 	}
 	if palette := page.PaletteOf(d); palette != nil {
@@ -37,14 +41,17 @@ func variantOf(d *catalog.Domain) loaderVariant {
 	return v
 }
 
-func (v loaderVariant) of(plain staticFile) static {
+func (v loaderVariant) of(files static) static {
 	mark := v.accent + " " + v.onAccent
 	if v.off {
 		mark += " off"
 	}
-	f := plain
+	f := *files[embedName]
+	if v.identity == catalog.IdentitySigned {
+		f = *files[signedEmbedName]
+	}
 	f.plain = bytes.Replace(f.plain, []byte(accentMark), []byte(mark), 1)
-	if v.sso {
+	if v.identity == catalog.IdentitySSO {
 		f.plain = slices.Concat(f.plain, []byte(returnScript))
 	}
 	sum := sha256.Sum256(f.plain)
@@ -67,7 +74,7 @@ func (p *Parts) embedScript(files static) reply.Handler {
 		}
 		made, ok := variants.Load(v)
 		if !ok {
-			made, _ = variants.LoadOrStore(v, v.of(*files[embedName]))
+			made, _ = variants.LoadOrStore(v, v.of(files))
 		}
 		return made.(static).embedScript(w, r)
 	}

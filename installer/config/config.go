@@ -40,6 +40,7 @@ type Config struct {
 	Providers Providers
 	SignIn    SignIn
 	Retention Retention
+	Users     Users
 
 	LogLevel slog.Level
 	LogJSON  bool

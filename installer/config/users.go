@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -27,15 +26,14 @@ func (o jwksOrigin) check() error {
 	if err != nil || u.Hostname() == "" || u.User != nil || strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || strings.Contains(u.Host, "*") {
 		return errors.New("give an origin with no path or wildcard, such as https://app.example.org")
 	}
-	ip, _ := netip.ParseAddr(u.Hostname()) // A name is no loopback address.
-	if u.Scheme != "https" && (u.Scheme != "http" || !ip.IsLoopback() && u.Hostname() != "localhost") {
+	if !Confidential(u) || u.Scheme != "https" && u.Scheme != "http" {
 		return errors.New("whoever can change the keys on their way can pose as any user; use https, or http only on this machine")
 	}
 	return nil
 }
 
 func usersKeys() []key {
-	return []key{blockOf("jwks_origins", func(c *Config) *[]jwksOrigin { return &c.Users.JWKSOrigins })}
+	return []key{listOf("jwks_origins", func(c *Config) *[]jwksOrigin { return &c.Users.JWKSOrigins })}
 }
 
 // ErrJWKSOrigin is the error of FetchJWKS for an address that the operator has not allowed.

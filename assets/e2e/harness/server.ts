@@ -27,6 +27,8 @@ export class Server {
   private readonly folder = mkdtempSync(join(tmpdir(), "lotse-"));
   private readonly data = join(this.folder, "data");
   private process?: ChildProcess;
+  /** More LOTSE_… variables, which hold from the next start. */
+  settings: Record<string, string> = {};
 
   constructor(
     private readonly model: Model,
@@ -38,7 +40,11 @@ export class Server {
     const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const flags = ["--listen", address, "--data", this.data, "--ollama", this.model.url, "--model", this.model.model];
     if (this.basePath) flags.push("--base-path", this.basePath);
-    const child = spawn(binary(), ["demo", ...flags], { cwd: this.folder, env, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(binary(), ["demo", ...flags], {
+      cwd: this.folder,
+      env: { ...env, ...this.settings },
+      stdio: ["ignore", "pipe", "pipe"],
+    });
     this.process = child;
     let output = "";
     this.url = await new Promise((resolve, reject) => {
@@ -69,7 +75,14 @@ export class Server {
       mkdirSync(dirname(join(content, path)), { recursive: true });
       writeFileSync(join(content, path), text);
     }
-    await promisify(execFile)(binary(), ["apply", content, "--data", this.data], { cwd: this.folder, env });
+    await this.command(["apply", content]);
+  }
+
+  /** Runs a command on the data folder, and returns what it printed. */
+  async command(args: string[], input = ""): Promise<string> {
+    const running = promisify(execFile)(binary(), [...args, "--data", this.data], { cwd: this.folder, env });
+    if (input) running.child.stdin?.end(input);
+    return (await running).stdout;
   }
 
   /** Every byte in the data folder, for searching once the server has stopped. */

@@ -58,6 +58,7 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
   }
 
   function leave() {
+    if (SIGNED) proof = undefined;
     send({ leave: true });
     abandon();
     forget();
@@ -72,31 +73,35 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
   /** Leaves if another tab, or a later page of this one, has seen somebody else. */
   function superseded(): boolean {
     const other = !!user && (token.inBrowser.get() ?? user) !== user;
-    if (other) {
-      proof = undefined;
-      leave();
-    }
+    if (other) leave();
     return other;
   }
 
-  const identify: Link["identify"] = (given) =>
-    new Promise((resolve, reject) => {
-      proof = given === null ? "" : `${given}`;
-      const name = userIn(proof);
-      if (!proof || (name && user && name !== user)) leave();
-      if (!proof) {
-        token.set(nobody);
-        token.inBrowser.set(nobody);
-        resume();
-        return resolve();
-      }
-      if (name) enter(name);
-      identifiedAt = Date.now();
-      verdicts.push((problem) => (problem ? reject(Object.assign(new Error(problem.message), problem)) : resolve()));
-      if (send({ proof })) return;
+  function vouch(given: string): Promise<void> {
+    const name = userIn(given);
+    if (name && user && name !== user) leave();
+    if (name) enter(name);
+    proof = given;
+    identifiedAt = Date.now();
+    if (!send({ proof })) {
       abandon();
       connect();
+    }
+    return new Promise((resolve, reject) => {
+      verdicts.push((problem) => (problem ? reject(Object.assign(new Error(problem.message), problem)) : resolve()));
     });
+  }
+
+  async function identify(given: string | null) {
+    if (given !== null && given !== "") {
+      if (SIGNED) return vouch(`${given}`);
+      throw new Error("This domain knows anonymous users only, or sso. Set identity: signed.");
+    }
+    leave();
+    token.set(nobody);
+    token.inBrowser.set(nobody);
+    resume();
+  }
 
   function after(ms: number, action: () => void) {
     clearTimeout(timer);
@@ -135,19 +140,19 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
     const { welcome } = frame;
     if (welcome) {
       if (superseded()) return connect();
-      const name = userIn(proof) ?? welcome.user;
+      const name = (SIGNED && userIn(proof)) || welcome.user;
       if (user && user !== name) forget();
       token.set(welcome.token);
       tab.set(welcome.tab);
       enter(name);
-      settle(welcome.ignored);
+      if (SIGNED) settle(welcome.ignored);
       welcomed = true;
       suspectedProxy = false;
       failures = 0;
     }
     if (frame.ping) send({ pong: true });
     // An application that answers with a token as old is asked again only at the next attempt.
-    else if (frame.expiring ? Date.now() - identifiedAt > 1000 : welcomed) report({ frame });
+    else if (SIGNED && frame.expiring ? Date.now() - identifiedAt > 1000 : welcomed) report({ frame });
     else refusal = frame.problem;
   }
 
@@ -180,7 +185,7 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
       const unsure = found.code === CodeUpgrade && !suspectedProxy;
       suspectedProxy = found.code === CodeUpgrade;
       if (unsure) return connect();
-      settle(refusal ?? found);
+      if (SIGNED) settle(refusal ?? found);
       report({ down: { problem: refusal ?? found } });
     }
     if (socket) return;
