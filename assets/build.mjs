@@ -108,16 +108,15 @@ async function widget() {
   const { metafile } = await build({ ...split, minify: false, metafile: true });
   const lazy = await build({ ...split, plugins: [sheetsAsText, tablesWhole, mainInOnePiece(metafile)] });
   const panel = lazy.outputFiles.map((file) => basename(file.path)).find((name) => name.startsWith("panel-"));
-  const loader = await build({
-    ...shared,
-    entryPoints: ["widget/embed.ts"],
-    format: "iife",
-    outfile: join(dist, "embed.js"),
-    define: { PANEL_FILE: JSON.stringify(panel) },
-  });
+  async function loader(name, signed) {
+    const define = { PANEL_FILE: JSON.stringify(panel), SIGNED: String(signed) };
+    const options = { entryPoints: ["widget/embed.ts"], format: "iife", outfile: join(dist, name), define };
+    return squeezed((await build({ ...shared, ...options })).outputFiles[0], false);
+  }
   const files = [
     ...lazy.outputFiles.map((file) => squeezed(file, true, footer)),
-    ...loader.outputFiles.map((file) => squeezed(file, false)),
+    await loader("embed.js", false),
+    await loader("embed-signed.js", true),
     notices,
   ];
   const present = existsSync(dist) ? readdirSync(dist).map((name) => join(dist, name)) : [];

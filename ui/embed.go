@@ -17,40 +17,38 @@ import (
 const (
 	// signedEmbedName is the loader that also takes an application's tokens.
 	signedEmbedName = "embed-signed.js"
-	// accentMark stands in the loader where the launcher's two colours go, and after them the word that hides it.
-	accentMark = "lotse:accent"
+	// The marks stand in the loader where the launcher's two colours go, and the domain's switches.
+	accentMark   = "lotse:accent"
+	switchesMark = "lotse:skills"
 )
 
 // loaderVariant is all that the loader must know of its domain before anything connects.
 type loaderVariant struct {
-	accent, onAccent string
-	// off hides the launcher until a Welcome.
-	off bool
-	identity catalog.Identity
+	colors, switches string
+	identity         catalog.Identity
 }
 
 func variantOf(d *catalog.Domain) loaderVariant {
-	v := loaderVariant{off: d.AccessFor(nil) == catalog.AccessOff, identity: d.Identity}
-	// Whether somebody is in a group that has the assistant shows only once they have signed in, in the panel.
-	if d.Identity == catalog.IdentitySSO && slices.ContainsFunc(d.Users.Groups, func(g catalog.GroupAccess) bool { return g.Access != catalog.AccessOff }) {
-		v.off = false
-	}
+	v := loaderVariant{identity: d.Identity}
 	if palette := page.PaletteOf(d); palette != nil {
-		v.accent, v.onAccent = palette.Accent, palette.OnAccent
+		v.colors = palette.Accent + " " + palette.OnAccent
+	}
+	// Whether somebody is in a group that has the assistant shows only once they have signed in, in the panel.
+	maySignIn := d.Identity == catalog.IdentitySSO &&
+		slices.ContainsFunc(d.Users.Groups, func(g catalog.GroupAccess) bool { return g.Access != catalog.AccessOff })
+	if d.AccessFor(nil) == catalog.AccessOff && !maySignIn {
+		v.switches += " off"
 	}
 	return v
 }
 
 func (v loaderVariant) of(files static) static {
-	mark := v.accent + " " + v.onAccent
-	if v.off {
-		mark += " off"
-	}
 	f := *files[embedName]
 	if v.identity == catalog.IdentitySigned {
 		f = *files[signedEmbedName]
 	}
-	f.plain = bytes.Replace(f.plain, []byte(accentMark), []byte(mark), 1)
+	f.plain = bytes.Replace(f.plain, []byte(accentMark), []byte(v.colors), 1)
+	f.plain = bytes.Replace(f.plain, []byte(switchesMark), []byte(v.switches), 1)
 	if v.identity == catalog.IdentitySSO {
 		f.plain = slices.Concat(f.plain, []byte(returnScript))
 	}

@@ -75,7 +75,7 @@ func (s static) embedScript(w http.ResponseWriter, r *http.Request) error {
 func (s static) asset(w http.ResponseWriter, r *http.Request) error {
 	var f *staticFile
 	// The script's name does not change with its content, so it may not be kept for ever.
-	if name := r.PathValue("name"); name != embedName {
+	if name := r.PathValue("name"); name != embedName && name != signedEmbedName {
 		f = s[name]
 	}
 	return f.serve(w, r, "public, max-age=31536000, immutable")

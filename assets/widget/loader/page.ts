@@ -2,6 +2,7 @@ import type { Assistant, Lotse, PageEvents, Shell } from "../api.ts";
 import { preferredLanguages } from "../languages.ts";
 import type { LinkEvent } from "../link/link.ts";
 import { socketLink } from "../link/socket.ts";
+import { CodeOff } from "../protocol.gen.ts";
 import { adopt } from "../sheet.ts";
 import { memoryOf } from "../storage.ts";
 import { createHost } from "./host.ts";
@@ -27,6 +28,8 @@ export function install(script: URL): Lotse {
   const { root, layer } = createHost(parsed);
   adopt(root, css);
   const launcher = createLauncher(layer);
+  const withhold = (off: boolean) => launcher.button.style.setProperty("display", off ? "none" : "");
+  withhold(/off/.test(switches));
   const readiness = createReadiness();
   const listeners = new Set<{ event: string; listener(detail: unknown): void }>();
 
@@ -55,7 +58,13 @@ export function install(script: URL): Lotse {
     if (assistant) assistant.receive(event);
     else backlog = changed ? [event] : [...backlog, event];
     if (frame?.event || frame?.call) quiet(load());
+    if (SIGNED && frame?.expiring) emit("expiring", undefined);
+    if ("down" in event) {
+      if (event.left) watch.seen.clear();
+      if (event.down.problem?.code === CodeOff) withhold(true);
+    }
     if (frame?.welcome) {
+      withhold(false);
       locale = frame.welcome.setup.locale;
       launcher.speak(locale, frame.welcome.setup.name);
     }
@@ -146,7 +155,6 @@ export function install(script: URL): Lotse {
     else if (memory.tab("asking").get() || (/publish/.test(switches) && "modelContext" in document)) quiet(load());
   });
 
-  const refuse = (message: string) => quiet(Promise.reject(new Error(message)));
   return {
     get ready() {
       link.connect();
@@ -164,7 +172,7 @@ export function install(script: URL): Lotse {
       return quiet(load().then((panel) => panel.ask(text)));
     },
     read: (tool, args) => quiet(load().then((panel) => panel.read(tool, args))),
-    identify: () => refuse("This version of Lotse knows anonymous users only. Leave out lotse.identify()."),
+    identify: (token) => quiet(link.identify(token)),
     run: (plan, options) => quiet(load().then((panel) => panel.run(plan, options))),
   };
 }

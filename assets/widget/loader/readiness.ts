@@ -1,8 +1,8 @@
 import { CodePolicy, type LinkEvent } from "../link/link.ts";
-import { CodeDomain, CodeIdentity, CodeOrigin, CodeVersion } from "../protocol.gen.ts";
+import { CodeDomain, CodeExpired, CodeIdentity, CodeOff, CodeOrigin, CodeVersion } from "../protocol.gen.ts";
 
 /** Refusals that no amount of waiting cures. */
-const final: string[] = [CodeOrigin, CodeDomain, CodeIdentity, CodeVersion, CodePolicy];
+const final: string[] = [CodeOrigin, CodeDomain, CodeIdentity, CodeExpired, CodeOff, CodeVersion, CodePolicy];
 
 /** Keeps a rejection that the page does not await from surfacing as the page's own error. */
 export function quiet<T>(promise: Promise<T>): Promise<T> {
