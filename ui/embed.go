@@ -39,6 +39,12 @@ func variantOf(d *catalog.Domain) loaderVariant {
 	if d.AccessFor(nil) == catalog.AccessOff && !maySignIn {
 		v.switches += " off"
 	}
+	if !d.Skills.Observes() {
+		v.switches += " no_observe"
+	}
+	if d.Skills.Publish {
+		v.switches += " publish"
+	}
 	return v
 }
 

@@ -20,7 +20,7 @@ test("the page API is there at once, and works with the panel closed", async ({ 
     /bytes/,
   );
   await expect(page.evaluate(() => window.lotse.run("plan"))).rejects.toThrow(/There is no plan/);
-  await expect(page.evaluate(() => window.lotse.identify("token"))).rejects.toThrow(/anonymous users only/);
+  await expect(page.evaluate(() => window.lotse.identify("token"))).rejects.toThrow(/identity: signed/);
 
   ollama.say(answer);
   const expected = {

@@ -18,6 +18,6 @@ export async function diagnose(address: URL): Promise<Problem> {
   }
   return {
     code: CodeUnreachable,
-    message: `Lotse does not answer at ${address.origin}. Check that it is running and can be reached from this browser.`,
+    message: `Lotse does not answer at ${address.origin}. Check the server and the network.`,
   };
 }

@@ -72,9 +72,9 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
 
   /** Leaves if another tab, or a later page of this one, has seen somebody else. */
   function superseded(): boolean {
-    const other = !!user && (token.inBrowser.get() ?? user) !== user;
-    if (other) leave();
-    return other;
+    if (!user || (token.inBrowser.get() ?? user) === user) return false;
+    leave();
+    return true;
   }
 
   function vouch(given: string): Promise<void> {
@@ -93,9 +93,9 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
   }
 
   async function identify(given: string | null) {
-    if (given !== null && given !== "") {
-      if (SIGNED) return vouch(`${given}`);
-      throw new Error("This domain knows anonymous users only, or sso. Set identity: signed.");
+    if (given !== null) {
+      if (SIGNED) return vouch(`${given}` || nobody);
+      throw new Error("The domain lacks identity: signed. Set it, and reload.");
     }
     leave();
     token.set(nobody);
@@ -139,7 +139,7 @@ export function socketLink({ address, token, tab, languages, report }: SocketOpt
     after(silenceMs, fail);
     const { welcome } = frame;
     if (welcome) {
-      if (superseded()) return connect();
+      if (SIGNED && superseded()) return connect();
       const name = (SIGNED && userIn(proof)) || welcome.user;
       if (user && user !== name) forget();
       token.set(welcome.token);

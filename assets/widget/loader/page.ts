@@ -28,8 +28,7 @@ export function install(script: URL): Lotse {
   const { root, layer } = createHost(parsed);
   adopt(root, css);
   const launcher = createLauncher(layer);
-  const withhold = (off: boolean) => launcher.button.style.setProperty("display", off ? "none" : "");
-  withhold(/off/.test(switches));
+  if (/off/.test(switches)) launcher.button.style.display = "none";
   const readiness = createReadiness();
   const listeners = new Set<{ event: string; listener(detail: unknown): void }>();
 
@@ -59,12 +58,10 @@ export function install(script: URL): Lotse {
     else backlog = changed ? [event] : [...backlog, event];
     if (frame?.event || frame?.call) quiet(load());
     if (SIGNED && frame?.expiring) emit("expiring", undefined);
-    if ("down" in event) {
-      if (event.left) watch.seen.clear();
-      if (event.down.problem?.code === CodeOff) withhold(true);
-    }
+    if (SIGNED && "left" in event) watch.seen.clear();
+    if ("down" in event && event.down.problem?.code === CodeOff) launcher.button.style.display = "none";
     if (frame?.welcome) {
-      withhold(false);
+      launcher.button.style.display = "";
       locale = frame.welcome.setup.locale;
       launcher.speak(locale, frame.welcome.setup.name);
     }

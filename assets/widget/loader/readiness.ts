@@ -2,7 +2,9 @@ import { CodePolicy, type LinkEvent } from "../link/link.ts";
 import { CodeDomain, CodeExpired, CodeIdentity, CodeOff, CodeOrigin, CodeVersion } from "../protocol.gen.ts";
 
 /** Refusals that no amount of waiting cures. */
-const final: string[] = [CodeOrigin, CodeDomain, CodeIdentity, CodeExpired, CodeOff, CodeVersion, CodePolicy];
+const final: string[] = [CodeOrigin, CodeDomain, CodeOff, CodeVersion, CodePolicy];
+
+const isFinal = (code: string) => final.includes(code) || (SIGNED && (code === CodeIdentity || code === CodeExpired));
 
 /** Keeps a rejection that the page does not await from surfacing as the page's own error. */
 export function quiet<T>(promise: Promise<T>): Promise<T> {
@@ -33,7 +35,7 @@ export function createReadiness() {
         return;
       }
       const { problem } = event.down;
-      if (problem && final.includes(problem.code)) settle?.(Object.assign(new Error(problem.message), problem));
+      if (problem && isFinal(problem.code)) settle?.(Object.assign(new Error(problem.message), problem));
       if (!settle) promise = pending();
     },
   };

@@ -61,7 +61,11 @@ export default function History({ leave }: ScreenProps) {
   }
 
   const confirmation = (question: string, history: HistoryRequest) => (
-    <Confirmation question={question} confirm={() => attempt(() => remove(history))} cancel={() => setAsked(undefined)} />
+    <Confirmation
+      question={question}
+      confirm={() => attempt(() => remove(history))}
+      cancel={() => setAsked(undefined)}
+    />
   );
 
   return (

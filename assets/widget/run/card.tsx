@@ -185,13 +185,15 @@ function Controls({ player, say, acts }: { player: Player; say: Say; acts: boole
   const paused = status === "paused";
   return (
     <div class="run-foot">
-      {acts && (<fieldset class="paces" aria-label={say("pace")}>
-        {(["teach", "do"] as const).map((one) => (
-          <button type="button" key={one} aria-pressed={one === pace} onClick={real(() => player.setPace(one))}>
-            {say(`pace.${one}`)}
-          </button>
-        ))}
-      </fieldset>)}
+      {acts && (
+        <fieldset class="paces" aria-label={say("pace")}>
+          {(["teach", "do"] as const).map((one) => (
+            <button type="button" key={one} aria-pressed={one === pace} onClick={real(() => player.setPace(one))}>
+              {say(`pace.${one}`)}
+            </button>
+          ))}
+        </fieldset>
+      )}
       <span class="spacer" />
       <button
         type="button"

@@ -141,7 +141,10 @@ export class Session {
   }
 
   private welcome({ setup, model }: Welcome): void {
-    if (this.state.connected) return this.set({ setup, model });
+    if (this.state.connected) {
+      this.set({ setup, model });
+      return;
+    }
     this.streaming = undefined;
     const wasAsking = this.kept.asking.get();
     // Only now is it known whose draft that is.

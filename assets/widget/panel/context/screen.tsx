@@ -14,8 +14,8 @@ import { Glyph } from "../icon.tsx";
 import { Note, ProblemNote } from "../note.tsx";
 import { useScreenWords } from "../screen-words.ts";
 import { useSurroundings } from "../surroundings.ts";
-import { Confirmation } from "./confirmation.tsx";
 import confirmationCss from "./confirmation.css";
+import { Confirmation } from "./confirmation.tsx";
 import contextCss from "./context.css";
 import { Editor } from "./editor.tsx";
 import { glyphs } from "./glyphs.ts";
@@ -118,7 +118,10 @@ export default function MyContextScreen() {
           type="button"
           class="button"
           disabled={empty}
-          onClick={() => root.current && download("my-context.json", JSON.stringify({ notes: [], ...context }, null, 2), root.current)}
+          onClick={() =>
+            root.current &&
+            download("my-context.json", JSON.stringify({ notes: [], ...context }, null, 2), root.current)
+          }
         >
           <Glyph path={glyphs.download} />
           {say("export")}
