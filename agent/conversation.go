@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"slices"
 	"unicode/utf8"
 
@@ -34,9 +35,9 @@ func (a *Agent) Turns(r Request) ([]page.Turn, error) {
 func (a *Agent) History(r Request, request *page.HistoryRequest) ([]byte, error) {
 	switch *request {
 	case page.HistoryRequest{Export: true}:
-		return a.store.ExportHistory(r.Principal, r.Domain)
+		return nil, errors.ErrUnsupported // PENDING-EXPORT
 	case page.HistoryRequest{Clear: request.Delete == "", Delete: request.Delete}:
-		return nil, a.store.DeleteHistory(r.Principal, r.Domain, request.Delete)
+		return nil, errors.ErrUnsupported // PENDING-DELETE
 	}
 	return nil, fault.New(fault.Invalid, "The request must do one thing: export, delete a conversation, or clear them all.")
 }

@@ -51,7 +51,7 @@ type Options struct {
 	Verifier *signed.Verifier
 	// Address gives the client's IP address.
 	Address func(*http.Request) string
-	Log    *slog.Logger
+	Log     *slog.Logger
 }
 
 // timing is apart from the constants so that tests need not wait.

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 }
 
 const (
-	appOrigin = "https://app.example.org"
+	appOrigin    = "https://app.example.org"
 	sharedSecret = "what the application and Lotse both know"
 	// patience bounds what must happen. No passing test waits for it.
 	patience = 30 * time.Second
@@ -44,7 +44,7 @@ const (
 type puppet struct {
 	Agent        // A test that calls anything else has a double of its own.
 	turns, warms chan *play
-	store *store.Store
+	store        *store.Store
 
 	mu      sync.Mutex
 	model   page.ModelState
