@@ -32,6 +32,9 @@ type ToolCall struct {
 	Name string
 	// Arguments is a JSON object that nobody has validated yet.
 	Arguments json.RawMessage
+	// Replay is what the provider must be sent again with the first call of a reply,
+	// such as signed thinking. Nobody else reads or changes it.
+	Replay json.RawMessage
 }
 
 // Tool declares a function to the model.
@@ -52,4 +55,19 @@ type Param struct {
 	Required    bool
 	// Lines marks a string with one item a line, which a model may also send as a list or an object.
 	Lines bool
+}
+
+// Parameters is the JSON Schema of the tool's arguments.
+func (t Tool) Parameters() json.RawMessage {
+	if len(t.Schema) > 0 {
+		return t.Schema
+	}
+	properties, required := object{}, []string{}
+	for _, p := range t.Params {
+		properties = append(properties, member{p.Name, encode(map[string]string{"type": p.Type, "description": p.Description})})
+		if p.Required {
+			required = append(required, p.Name)
+		}
+	}
+	return object{{"type", encode("object")}, {"properties", properties.json()}, {"required", encode(required)}}.json()
 }

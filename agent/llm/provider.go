@@ -42,6 +42,10 @@ type Request struct {
 	// Scope is the same for all calls of a conversation, and Verbatim lists the texts that the user sends unmasked on purpose.
 	Scope    string
 	Verbatim []string
+	// Masked are the values that earlier turns masked, with their kinds.
+	Masked map[string]string
+	// PageFacts are a few authored words on where the user is. They hold nothing that a page wrote.
+	PageFacts string
 }
 
 // Chunk is a piece of a reply.
@@ -63,4 +67,6 @@ type Reply struct {
 	// Endpoint is the URL, without credentials, that Payload was sent to byte for byte.
 	Endpoint string
 	Payload  []byte
+	// Masked are the values that Payload has placeholders for, with their kinds.
+	Masked map[string]string
 }

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -18,13 +19,18 @@ func (c Config) Client() *http.Client { return c.clientFor(c.Ollama) }
 
 // dialerFor connects only to the hosts of those URLs, which are the operator's.
 func dialerFor(urls ...string) func(ctx context.Context, network, address string) (net.Conn, error) {
+	return checkedDialer(nil, urls...)
+}
+
+// checkedDialer also lets check refuse each address that a host resolves to.
+func checkedDialer(check func(network, address string, c syscall.RawConn) error, urls ...string) func(ctx context.Context, network, address string) (net.Conn, error) {
 	var allowed []string
 	for _, text := range urls {
 		if u, err := url.Parse(text); err == nil && u.Host != "" {
 			allowed = append(allowed, address(u))
 		}
 	}
-	dialer := &net.Dialer{Timeout: 5 * time.Second, KeepAlive: 30 * time.Second}
+	dialer := &net.Dialer{Timeout: 5 * time.Second, KeepAlive: 30 * time.Second, Control: check}
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		if !slices.Contains(allowed, strings.ToLower(address)) {
 			return nil, fmt.Errorf("refused to connect to %s, which the configuration does not name", address)

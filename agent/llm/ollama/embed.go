@@ -20,13 +20,6 @@ import (
 // DefaultEmbedder is the embedding model that is used if it is installed.
 const DefaultEmbedder = "embeddinggemma"
 
-const (
-	// maxEmbedded is in characters, far more than a passage has.
-	maxEmbedded = 4000
-	// minEmbedded fits any model, so a shorter text fails for another reason than its length.
-	minEmbedded = 100
-)
-
 // Embedder is a search.Embedder: one embedding model on one Ollama server. It is safe for concurrent use.
 type Embedder struct {
 	server    server
@@ -37,33 +30,14 @@ type Embedder struct {
 
 type embedderTraits struct {
 	digest string
-	scheme scheme
+	scheme search.Scheme
 }
 
-// scheme is how a family of models was trained to be told a query from a text. Ollama adds none of it.
-type scheme struct {
-	name, query, text string
-	// titled is for a model that takes a title in a field of its own.
-	titled bool
-}
-
-func schemeFor(name string, architecture any) scheme {
-	name = strings.ToLower(model.ParseName(name).Model)
-	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_.", r) })
-	switch {
-	case strings.Contains(name, "gemma") || strings.Contains(fmt.Sprint(architecture), "gemma"):
-		return scheme{name: "gemma", query: "task: search result | query: ", titled: true}
-	case slices.Contains(words, "e5"):
-		return scheme{name: "e5", query: "query: ", text: "passage: "}
+func schemeFor(name string, architecture any) search.Scheme {
+	if strings.Contains(fmt.Sprint(architecture), "gemma") {
+		return search.SchemeFor("gemma")
 	}
-	return scheme{name: "plain"}
-}
-
-func (s scheme) wrap(t search.Text) string {
-	if s.titled {
-		return "title: " + cmp.Or(t.Title, "none") + " | text: " + t.Body
-	}
-	return s.text + strings.TrimSpace(t.Title+"\n"+t.Body)
+	return search.SchemeFor(model.ParseName(name).Model)
 }
 
 // NewEmbedder takes URL, Model, KeepAlive and Client from o. It does not connect.
@@ -86,7 +60,7 @@ func (e *Embedder) Identity(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s@%.12s/%s", model.ParseName(e.name).DisplayShortest(), t.digest, t.scheme.name), nil
+	return fmt.Sprintf("%s@%.12s/%s", model.ParseName(e.name).DisplayShortest(), t.digest, t.scheme.Name), nil
 }
 
 func (e *Embedder) inspect(ctx context.Context) (*embedderTraits, error) {
@@ -137,7 +111,7 @@ func (e *Embedder) EmbedQuery(ctx context.Context, query string) ([]float32, err
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := e.embed(ctx, []string{t.scheme.query + query}, maxEmbedded)
+	vectors, err := e.embed(ctx, []string{t.scheme.Query(query)}, search.MaxEmbedded)
 	if err != nil {
 		return nil, err
 	}
@@ -152,9 +126,9 @@ func (e *Embedder) EmbedTexts(ctx context.Context, texts []search.Text) ([][]flo
 	}
 	inputs := make([]string, len(texts))
 	for i, text := range texts {
-		inputs[i] = t.scheme.wrap(text)
+		inputs[i] = t.scheme.Text(text)
 	}
-	return e.embed(ctx, inputs, maxEmbedded)
+	return e.embed(ctx, inputs, search.MaxEmbedded)
 }
 
 // embed cuts each input to most characters. Some versions of Ollama refuse a whole
@@ -173,7 +147,7 @@ func (e *Embedder) embed(ctx context.Context, inputs []string, most int) ([][]fl
 		}
 		second, err := e.embed(ctx, inputs[len(inputs)/2:], most)
 		return append(first, second...), err
-	case refused && utf8.RuneCountInString(inputs[0]) > minEmbedded:
+	case refused && utf8.RuneCountInString(inputs[0]) > search.MinEmbedded:
 		return e.embed(ctx, inputs, utf8.RuneCountInString(inputs[0])/2)
 	case statusOf(err) == http.StatusNotFound:
 		return nil, e.missing()
