@@ -26,8 +26,12 @@ type Page interface {
 type Options struct {
 	Store *store.Store
 	Index *search.Index
-	// Provider is nil to run with no model.
+	// Provider is the default one, and nil to run with no model.
 	Provider llm.Provider
+	// Providers are those that a domain may choose instead, by name.
+	Providers map[string]Provider
+	// SearchLeaves is true where a third party embeds the questions of every domain.
+	SearchLeaves bool
 	// Original gives the address at which the user may open a file for a while. It may be nil.
 	Original func(p account.Principal, domain, file string) string
 	// Slots is how many model calls may run at once.
@@ -39,11 +43,10 @@ type Options struct {
 
 // Agent is safe for concurrent use.
 type Agent struct {
-	store *store.Store
-	index *search.Index
-	queue *llm.Queue
-	watch *modelWatch
-	log   *slog.Logger
+	store   *store.Store
+	index   *search.Index
+	engines *engines
+	log     *slog.Logger
 
 	adapters *adapter.Set
 	skills   skillState
@@ -57,7 +60,7 @@ func New(o Options) *Agent {
 	}
 	return &Agent{
 		store: o.Store, index: o.Index, log: o.Log, original: o.Original, adapters: o.Adapters,
-		queue: llm.NewQueue(o.Provider, o.Slots), watch: newModelWatch(o.Provider, o.Log),
+		engines: newEngines(o),
 	}
 }
 

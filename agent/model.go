@@ -8,40 +8,51 @@ import (
 
 	"lotse/agent/llm"
 	"lotse/agent/page"
-	"lotse/store/fault"
+	"lotse/store/account"
 )
 
 const (
 	checkWhileDown = 3 * time.Second
 	checkWhileUp   = 20 * time.Second
 	checkTimeout   = 5 * time.Second
+	// thirdPartyPace is how many times more seldom somebody else's server is asked.
+	thirdPartyPace = 20
 )
 
 // modelWatch knows whether a model can take part, and what it can do.
 type modelWatch struct {
+	// provider is nil where there will never be a model, and absent then says why.
 	provider llm.Provider
+	absent   error
 	log      *slog.Logger
+	announce func()
 
 	mu      sync.Mutex
 	checked time.Time
 	model   llm.Model
 	err     error
-	changed chan struct{}
 }
 
-func newModelWatch(p llm.Provider, log *slog.Logger) *modelWatch {
-	return &modelWatch{provider: p, log: log, changed: make(chan struct{})}
-}
-
-// Run watches the model until ctx ends, so that panels learn of its loss and return.
+// Run watches the models until ctx ends, so that panels learn of their loss and return.
 func (a *Agent) Run(ctx context.Context) {
-	if a.watch.provider == nil {
-		return
+	var running sync.WaitGroup
+	for _, e := range a.engines.named {
+		pace := time.Duration(1)
+		if e.thirdParty {
+			pace = thirdPartyPace
+		}
+		if e.watch.provider != nil {
+			running.Go(func() { e.watch.run(ctx, pace) })
+		}
 	}
-	tick := time.NewTicker(checkWhileDown)
+	running.Wait()
+}
+
+func (w *modelWatch) run(ctx context.Context, pace time.Duration) {
+	tick := time.NewTicker(pace * checkWhileDown)
 	defer tick.Stop()
 	for {
-		_, _ = a.watch.get(ctx, checkWhileUp, 0) // a change is logged and announced by check
+		_, _ = w.get(ctx, pace*checkWhileUp, 0) // a change is logged and announced by check
 		select {
 		case <-ctx.Done():
 			return
@@ -53,15 +64,27 @@ func (a *Agent) Run(ctx context.Context) {
 // Model returns the last known state of a domain's model, or with no domain of the default one.
 // The error says why no model is ready.
 func (a *Agent) Model(ctx context.Context, domain string) (page.ModelState, error) {
-	m, err := a.watch.get(ctx, time.Hour, time.Hour)
+	if domain == "" {
+		return a.ModelOf(ctx, "")
+	}
+	c, err := a.store.Catalog(account.CommandLine(), domain)
+	if err != nil {
+		return page.ModelState{}, err
+	}
+	return a.ModelOf(ctx, c.Domain.Provider)
+}
+
+// ModelOf is Model for a provider's name.
+func (a *Agent) ModelOf(ctx context.Context, provider string) (page.ModelState, error) {
+	m, err := a.engines.get(provider).watch.get(ctx, time.Hour, time.Hour)
 	return page.ModelState{Ready: err == nil, Name: m.Name}, err
 }
 
-// ModelChanged is closed at the next change of state.
+// ModelChanged is closed at the next change in the state of any model.
 func (a *Agent) ModelChanged() <-chan struct{} {
-	a.watch.mu.Lock()
-	defer a.watch.mu.Unlock()
-	return a.watch.changed
+	a.engines.mu.Lock()
+	defer a.engines.mu.Unlock()
+	return a.engines.changed
 }
 
 // current is the state for a turn, which notices a returned model even where Run is not running.
@@ -72,7 +95,7 @@ func (w *modelWatch) current(ctx context.Context) (llm.Model, error) {
 // get asks the server when what is known is older than up, or than down if it was bad news.
 func (w *modelWatch) get(ctx context.Context, up, down time.Duration) (llm.Model, error) {
 	if w.provider == nil {
-		return llm.Model{}, fault.New(fault.Unavailable, "No model is configured. Start Lotse with --model NAME to use one.")
+		return llm.Model{}, w.absent
 	}
 	w.mu.Lock()
 	model, err, age := w.model, w.err, time.Since(w.checked)
@@ -99,8 +122,7 @@ func (w *modelWatch) check(ctx context.Context) (llm.Model, error) {
 		} else {
 			w.log.Info("the model is ready", "model", model.Name)
 		}
-		close(w.changed)
-		w.changed = make(chan struct{})
+		w.announce()
 	}
 	w.checked, w.model, w.err = time.Now(), model, err
 	return model, err

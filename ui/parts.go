@@ -30,6 +30,8 @@ type Parts struct {
 	agent  *agent.Agent
 	// provider is nil where Lotse runs with no model.
 	provider *ollama.Provider
+	// searchLeaves is true where a third party has the embedding model.
+	searchLeaves bool
 }
 
 // ModelName is the configured model, the default for this machine, or config.NoModel.
@@ -62,16 +64,20 @@ func Open(c config.Config, log *slog.Logger) (*Parts, error) {
 		}
 		options.Provider = p.provider
 	}
+	embedder, leaves, err := p.embedder()
+	if err != nil {
+		return nil, err
+	}
 	searching := []search.Option{search.WithLog(log), search.WithExtractor(extract.New(filepath.Join(c.Data, "cache", "pdf")))}
-	if model := EmbedderName(c); model != config.NoModel {
-		embedder, err := ollama.NewEmbedder(ollama.Options{URL: c.Ollama, Model: model, KeepAlive: c.KeepAlive, Client: c.Client()})
-		if err != nil {
-			return nil, err
-		}
+	if embedder != nil {
 		searching = append(searching, search.WithEmbedder(embedder))
 	}
 	if p.store, err = store.Open(c.Data); err != nil {
 		return nil, err
+	}
+	p.searchLeaves, options.SearchLeaves = leaves, leaves
+	if options.Providers, err = p.providers(); err != nil {
+		return nil, errors.Join(err, p.store.Close())
 	}
 	if p.index, err = search.Open(filepath.Join(c.Data, "index"), append(searching, search.WithStore(p.store))...); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the search index: %w", err), p.store.Close())
@@ -93,14 +99,17 @@ func (p *Parts) OperatorAPI() http.Handler {
 	return api.New(api.Options{
 		Store: p.store, Index: p.index, Agent: p.agent, Log: p.log,
 		Principal: account.CommandLine(),
-		Status:    api.Status{Ollama: p.config.OllamaShown(), Model: ModelName(p.config)},
+		Status:    p.status(),
 	})
 }
 
 // reportModel tells the operator at the start what the users will get.
 func (p *Parts) reportModel(ctx context.Context) {
+	defer p.reportProviders(ctx)
 	if p.provider == nil {
-		p.log.Info("running with no model; answers are matched and quoted by code")
+		if len(p.config.Providers.Named) == 0 {
+			p.log.Info("running with no model; answers are matched and quoted by code")
+		}
 		return
 	}
 	log := p.log.With("model", ModelName(p.config), "ollama", p.config.OllamaShown())
@@ -112,6 +121,9 @@ func (p *Parts) reportModel(ctx context.Context) {
 		log.Warn("the model is not ready; until it is, answers are matched and quoted by code", "why", err)
 	default:
 		log.Info("the model is ready")
+	}
+	if p.config.OllamaSeemsOutside(ctx) {
+		log.Warn("Ollama has a public address, and gets prompts unmasked. If it is your own, list it under `premises`; if not, make it one of the `providers`")
 	}
 	if on, err := p.provider.CloudEnabled(ctx); err == nil && on {
 		log.Warn("Ollama's cloud features are on. Lotse's prompts stay local, but Ollama makes connections of its own; start it with OLLAMA_NO_CLOUD=1")

@@ -42,6 +42,8 @@ type Request struct {
 	// Scope is the same for all calls of a conversation, and Verbatim lists the texts that the user sends unmasked on purpose.
 	Scope    string
 	Verbatim []string
+	// Question is what the user asked. The prompt may quote single words of it.
+	Question string
 	// Masked are the values that earlier turns masked, with their kinds.
 	Masked map[string]string
 	// PageFacts are a few authored words on where the user is. They hold nothing that a page wrote.

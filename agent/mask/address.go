@@ -29,7 +29,7 @@ var (
 	flat        = regexp.MustCompile(`^(?:` + comma + `(?:` + flatWord + `\.? ?#? ?(?:\d{1,4}[A-Za-z]{0,2}|[A-Z]\d{0,3})\b|# ?\d{1,4}[A-Z]?\b|` +
 		`(?:\d{1,2}\.?(?:o|a|ro|do|er)|[Bb]ajo|[Aa]tico|[Ee]ntresuelo)(?:[ -]?(?:[A-H]\b|\da\b|(?i:izq(?:da|uierda)?|dcha|der(?:echa)?|piso)\b)|\b)|` +
 		`\d{1,2}\. ?(?:OG|Stock|Etage)\b|(?:EG|DG|Hinterhaus)\b))+`)
-	flatBefore  = regexp.MustCompile(`\b` + flatWord + `\.? \d{1,4}[A-Za-z]?(?:, ?|\n)$`)
+	flatBefore  = regexp.MustCompile(`\b` + flatWord + `\.? (?:\d{1,4}[A-Za-z]?(?:, ?|\n))?$`)
 	district    = regexp.MustCompile(`^` + comma + `(?:Col\.|Colonia|Fracc\.|Barrio|Urb\.) ` + names)
 	codeThenIn  = regexp.MustCompile(`^(?:` + comma + `| in | en )\(?` + european + `\)?(?:,? (` + town + `)|\b)`)
 	inThenCode  = regexp.MustCompile(`^(?:` + comma + names + `){0,3}?` + comma + `(?:` + british + `|` + american + `|C\.? ?P\.?:? ?\d{4,6}\b)`)

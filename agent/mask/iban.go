@@ -1,6 +1,11 @@
 package mask
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
+
+var anyIBAN = regexp.MustCompile(`^[A-Z]{2}\d\d[A-Z\d]{14,30}\b`)
 
 // ibanLengths lists the countries by the length of their IBANs.
 var ibanLengths = func() map[string]int {
@@ -27,6 +32,9 @@ func findIBANs(text string) []span {
 			continue
 		}
 		length := ibanLengths[strings.ToUpper(text[i:i+2])]
+		if length == 0 && !isWord(byteAt(text, i-1)) { // More countries join every year.
+			length = len(anyIBAN.FindString(after(text, i, 36)))
+		}
 		if length == 0 || isWord(byteAt(text, i-1)) && !strings.EqualFold(before(text, i, 4), "iban") {
 			continue
 		}

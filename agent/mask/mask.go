@@ -22,6 +22,8 @@ const (
 	kindAddress  = "ADDRESS"
 	kindPostcode = "POSTCODE"
 	kindTown     = "TOWN"
+	// kindPart is one word of a value.
+	kindPart = "PART"
 )
 
 // maxPlaceGap is the most bytes between two parts of an address.
@@ -59,7 +61,7 @@ type Masker struct {
 // New makes a Masker.
 func New(r Rules) *Masker {
 	m := &Masker{except: map[string]bool{}}
-	kinds := []string{kindEmail, kindPhone, kindCard, kindIBAN, kindAddress, kindPostcode, kindTown}
+	kinds := []string{kindEmail, kindPhone, kindCard, kindIBAN, kindAddress, kindPostcode, kindTown, kindPart}
 	for _, p := range r.Patterns {
 		p.Name = strings.ToUpper(p.Name)
 		m.patterns, kinds = append(m.patterns, p), append(kinds, p.Name)

@@ -34,9 +34,19 @@ func (p provider) Chat(ctx context.Context, req llm.Request, stream func(llm.Chu
 	}
 	req.MapText(t.learn)
 	llm.MapStrings(req.Schema, t.learn)
+	// From the question on, code quotes words of it: as subjects, as values for fields, as what it looked up.
+	asked := slices.IndexFunc(req.Messages, func(m llm.Message) bool {
+		return m.Role == llm.RoleUser && req.Question != "" && strings.Contains(m.Content, req.Question)
+	})
+	var rest llm.Request
+	if t.learn(req.Question); asked >= 0 {
+		req.Messages, rest.Messages = req.Messages[:asked], req.Messages[asked:]
+	}
 	req = req.MapText(t.mask)
+	t.knowParts(req.Question)
+	req.Messages = append(req.Messages, rest.MapText(t.mask).Messages...)
 	req.Schema = llm.MapStrings(req.Schema, t.maskExactly)
-	req.Verbatim, req.Masked = nil, nil
+	req.Question, req.Verbatim, req.Masked = "", nil, nil
 	if len(req.Messages) > 0 && req.Messages[0].Role == llm.RoleSystem {
 		req.Messages[0].Content += advice
 	}
@@ -62,7 +72,7 @@ func (p provider) Chat(ctx context.Context, req llm.Request, stream func(llm.Chu
 	}
 	reply.Masked = map[string]string{}
 	for _, e := range t.entries {
-		if !isPlace(e.kind) {
+		if !isPlace(e.kind) && e.kind != kindPart {
 			reply.Masked[e.value] = e.kind
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -15,6 +16,7 @@ const (
 
 	// A value is looked for elsewhere if it has between these many bytes.
 	minKnown, maxKnown = 5, 200
+	minPart            = 3
 )
 
 // table holds the placeholders of one request. Nothing is stored between requests: a
@@ -32,6 +34,8 @@ type table struct {
 	known   map[string]string
 	lengths map[string][]int
 	found   map[string][]span
+	// parts are the words of the question's values, with their kinds.
+	parts map[string]string
 }
 
 type entry struct{ kind, value string }
@@ -72,6 +76,29 @@ func (t *table) know(value, kind string) {
 	}
 }
 
+// knowParts has each telling word of a text's values masked from now on.
+func (t *table) knowParts(text string) {
+	t.parts = map[string]string{}
+	for _, s := range t.spans(text) {
+		value := s.in(text)
+		if s.kind == kindEmail {
+			value = value[:max(strings.LastIndexByte(value, '.'), 0)]
+		}
+		for _, w := range anyWord.FindAllString(value, -1) {
+			plain := strings.ToLower(fold(w).text)
+			switch {
+			case len(plain) < minPart || germanTypes.has(plain) || spanishSure.has(plain) || englishSure.has(plain) || prose.has(plain) || particles.has(plain):
+			case w == s.in(text):
+				t.parts[w] = s.kind
+			default:
+				t.parts[w] = kindPart
+			}
+		}
+	}
+}
+
+var anyWord = regexp.MustCompile(`[\pL\pM\d]+`)
+
 // spans returns all that is to be masked in a text that has been learnt.
 func (t *table) spans(text string) []span {
 	spans := slices.Clone(t.found[text])
@@ -87,8 +114,15 @@ func (t *table) spans(text string) []span {
 				}
 			}
 		}
-		spans = merge(spans)
 	}
+	if len(t.parts) > 0 {
+		for _, at := range anyWord.FindAllStringIndex(text, -1) {
+			if kind := t.parts[text[at[0]:at[1]]]; kind != "" {
+				spans = append(spans, span{at[0], at[1], kind})
+			}
+		}
+	}
+	spans = merge(spans)
 	for _, own := range t.verbatim {
 		spans = outside(spans, text, own)
 	}

@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
@@ -67,9 +66,6 @@ type MaskPatterns map[string]Pattern
 
 // Pattern is a regular expression that has been checked.
 type Pattern string
-
-// Network is an address or a range that has been checked.
-type Network string
 
 func providersKeys() []key {
 	return []key{
@@ -182,17 +178,3 @@ func (p Pattern) check() error {
 
 // Regexp compiles it.
 func (p Pattern) Regexp() *regexp.Regexp { return regexp.MustCompile(string(p)) }
-
-func (n Network) prefix() (netip.Prefix, error) {
-	if ip, err := netip.ParseAddr(string(n)); err == nil {
-		return netip.PrefixFrom(ip, ip.BitLen()), nil
-	}
-	return netip.ParsePrefix(string(n))
-}
-
-func (n Network) check() error {
-	if prefix, err := n.prefix(); err != nil || prefix.Bits() < 8 {
-		return fmt.Errorf("%q will not do; give one of your own address ranges, such as 192.0.2.0/24", n)
-	}
-	return nil
-}

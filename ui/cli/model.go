@@ -40,6 +40,9 @@ func (c pullCommand) Run(ctx context.Context, in *invocation) error {
 		})
 	}
 	name, embedder := cmp.Or(c.Name, ui.ModelName(in.config)), ui.EmbedderName(in.config)
+	if _, elsewhere := in.config.Providers.Named[in.config.Providers.Embedding]; elsewhere {
+		embedder = config.NoModel
+	}
 	switch {
 	case name == config.NoModel && embedder == config.NoModel:
 		return wrongCall{errors.New("the model is set to none; name the one to pull")}
