@@ -19,7 +19,7 @@ import (
 type Tools struct {
 	Hosts []ToolHost
 	// Networks are the inner addresses that a name among the Hosts may resolve to.
-	Networks []Network
+	Networks []ToolNetwork
 	// Timeout bounds a whole call. It is zero where the default applies.
 	Timeout time.Duration
 	MCP     map[string]MCPServer
@@ -28,7 +28,7 @@ type Tools struct {
 func toolsKeys() []key {
 	return []key{
 		wordsOf("tool_hosts", func(c *Config) *[]ToolHost { return &c.Tools.Hosts }),
-		wordsOf("tool_networks", func(c *Config) *[]Network { return &c.Tools.Networks }),
+		wordsOf("tool_networks", func(c *Config) *[]ToolNetwork { return &c.Tools.Networks }),
 		keyOf("tool_timeout", func(c *Config) *time.Duration { return &c.Tools.Timeout }, parseToolTimeout),
 		blockOf("mcp_servers", func(c *Config) *map[string]MCPServer { return &c.Tools.MCP }),
 	}
@@ -111,6 +111,21 @@ func (h ToolHost) check() error {
 	}
 	if ip, err := netip.ParseAddr(host); err == nil && classOf(ip) == barred {
 		return fmt.Errorf("%s is a link-local, metadata or reserved address, which no Tool may call; remove it", host)
+	}
+	return nil
+}
+
+// ToolNetwork is an address or a range.
+type ToolNetwork Network
+
+func (n ToolNetwork) contains(ip netip.Addr) bool {
+	prefix, err := Network(n).prefix()
+	return err == nil && prefix.Contains(ip)
+}
+
+func (n ToolNetwork) check() error {
+	if _, err := Network(n).prefix(); err != nil {
+		return fmt.Errorf("%.70q will not do; give an IP address, or a range such as 10.20.0.0/16", string(n))
 	}
 	return nil
 }

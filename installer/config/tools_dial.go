@@ -48,10 +48,7 @@ func (t Tools) admits(host, port string, ip netip.Addr) error {
 	case class == barred:
 		return refusal{fmt.Errorf("%s has the link-local, metadata or reserved address %s, which no Tool may call; correct its DNS record", host, ip)}
 	case class == public, t.lists(ip.String(), port), host == "localhost" && ip.IsLoopback(),
-		slices.ContainsFunc(t.Networks, func(n Network) bool {
-			prefix, err := n.prefix()
-			return err == nil && prefix.Contains(ip)
-		}):
+		slices.ContainsFunc(t.Networks, func(n ToolNetwork) bool { return n.contains(ip) }):
 		return nil
 	}
 	return refusal{fmt.Errorf("%s has the inner address %s; if that is right, add it or its range to tool_networks in the service's configuration", host, ip)}

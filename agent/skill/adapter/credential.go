@@ -104,9 +104,9 @@ func (r reader) clean(text string) string {
 			continue
 		}
 		rest, length := text[m[1]:], 0
-		if m[2] >= 0 && credentialName(text[m[2]:m[3]]) {
+		if m[2] >= 0 && CredentialName(text[m[2]:m[3]]) {
 			length = strings.Index(rest+"</", "</")
-		} else if m[4] >= 0 && credentialName(text[m[4]:m[5]]) {
+		} else if m[4] >= 0 && CredentialName(text[m[4]:m[5]]) {
 			length = len(labelledValue.FindString(rest))
 		}
 		if length > 0 {
@@ -127,8 +127,8 @@ var (
 	pagingWords = regexp.MustCompile(`(page|next|continuation|cursor|sync) ?token$`)
 )
 
-// credentialName reports whether a field of that name is likely to hold a credential.
-func credentialName(name string) bool {
+// CredentialName reports whether a field of that name is likely to hold a credential.
+func CredentialName(name string) bool {
 	if len(name) > 100 {
 		return false
 	}

@@ -163,7 +163,7 @@ func (w *jsonWriter) write(data any) {
 		// A credential may also come as {"name": "Authorization", "value": …}.
 		named := slices.ContainsFunc(data, func(m member) bool {
 			name, ok := m.value.(string)
-			return ok && (strings.EqualFold(m.key, "name") || strings.EqualFold(m.key, "key")) && credentialName(name)
+			return ok && (strings.EqualFold(m.key, "name") || strings.EqualFold(m.key, "key")) && CredentialName(name)
 		})
 		for i, m := range data {
 			if w.Len() > w.stop {
@@ -174,7 +174,7 @@ func (w *jsonWriter) write(data any) {
 			}
 			w.write(m.key)
 			w.WriteByte(':')
-			if _, flag := m.value.(bool); !flag && m.value != nil && (credentialName(m.key) || named && strings.EqualFold(m.key, "value")) {
+			if _, flag := m.value.(bool); !flag && m.value != nil && (CredentialName(m.key) || named && strings.EqualFold(m.key, "value")) {
 				m.value = removed
 			}
 			w.write(m.value)
