@@ -57,7 +57,6 @@ func (c *Catalog) MapToolNames(rename func(string) string) *Catalog {
 		prose(len(text))
 		return out.String()
 	}
-	c.Domain.Skills.Discovered = slices.Clone(c.Domain.Skills.Discovered)
 	for i, rule := range c.Domain.Skills.Discovered {
 		c.Domain.Skills.Discovered[i].Name = rename(rule.Name)
 	}

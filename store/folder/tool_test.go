@@ -146,9 +146,9 @@ func TestParametersAreTranslatedAndExported(t *testing.T) {
 	}
 }
 
-func TestAnUnquotedColourIsAnError(t *testing.T) {
+func TestAnUnquotedColourIsReported(t *testing.T) {
 	for _, line := range []string{"color: #0b6e4f", "color:   #0B6E4F # green", "color : #0b6e4f", `"color": #fff`, "color:\t#fff", "color:\n  #0b6e4f"} {
-		if _, findings := Read(mapFS(files{"domain.yaml": "id: d\norigins: [self]\n" + line + "\napp: A\n"}), nil); !strings.HasPrefix(findings.String(), "domain.yaml:3: error: the value of color begins with #") {
+		if _, findings := Read(mapFS(files{"domain.yaml": "id: d\norigins: [self]\n" + line + "\napp: A\n"}), nil); len(findings) != 1 || findings[0].Line != 3 || !strings.Contains(findings[0].Message, "for a comment") {
 			t.Errorf("%q: got %q", line, findings)
 		}
 	}

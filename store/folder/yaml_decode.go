@@ -137,6 +137,9 @@ func (d decoder) mapping(n *yaml.Node, at catalog.Path, name string, v reflect.V
 			d.fail(p.key, at, "the value of %.70s begins with #, which YAML takes for a comment; put it in quotes", key)
 			continue
 		}
+		if colour := d.commentedColour(p); colour != "" {
+			d.warnf(place{d.file, p.key.Line}, `YAML takes %s for a comment, so there is no colour; write color: %[1]q`, colour)
+		}
 		if v.Kind() == reflect.Map {
 			item := reflect.New(v.Type().Elem()).Elem()
 			d.value(p.value, at, key, item)
@@ -156,6 +159,19 @@ func (d decoder) swallowed(p pair) bool {
 	}
 	_, after, _ := strings.Cut(d.lines[p.key.Line-1], p.key.Value+":")
 	return gluedComment.MatchString(strings.TrimSpace(after))
+}
+
+var colourComment = regexp.MustCompile(`^[^#\n]*\s*(#[[:xdigit:]]{3}([[:xdigit:]]{3})?)\b`)
+
+// commentedColour finds what swallowed does not: a colour after a quoted or spaced key, or on the next line.
+func (d decoder) commentedColour(p pair) string {
+	if p.key.Value != "color" || !isNull(p.value) || p.value.Value != "" || p.key.Line > len(d.lines) {
+		return ""
+	}
+	if m := colourComment.FindStringSubmatch(strings.Join(d.lines[p.key.Line-1:min(p.key.Line+1, len(d.lines))], "\n")); m != nil {
+		return m[1]
+	}
+	return ""
 }
 
 func (d decoder) unknownKey(in *yaml.Node, p pair, at catalog.Path, fields []field) {

@@ -73,6 +73,13 @@ func (r reader) result(got reply) (string, error) {
 		return "", r.failure(got, status)
 	case len(bytes.TrimSpace(got.body)) == 0 && got.cut:
 		return r.unreadable("The reply is too large to be read.")
+	case len(got.body) == 0 && got.decoded && got.media != "":
+		// A page keeps HTML and files to itself. Of its own skills, only the caller knows which may write.
+		why := fmt.Sprintf("The reply is not data, but %s. The service may want a sign-in.", cut(r.clean(got.media), 80))
+		if r.tool == nil {
+			return why, nil
+		}
+		return r.unreadable(why)
 	case len(bytes.TrimSpace(got.body)) == 0:
 		return "", nil
 	}
