@@ -23,27 +23,32 @@ func TestMain(m *testing.M) {
 }
 
 // populate gives every list and map an item, and every translatable field a text in two locales.
-func populate(v reflect.Value) {
+// Parameters hold parameters, so depth ends it.
+func populate(v reflect.Value, depth int) {
+	if depth == 0 {
+		return
+	}
+	depth--
 	switch v.Kind() {
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
-		populate(v.Elem())
+		populate(v.Elem(), depth)
 	case reflect.Slice:
 		if v.Type().Elem().Kind() == reflect.Struct {
 			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
-			populate(v.Index(0))
+			populate(v.Index(0), depth)
 		}
 	case reflect.Map:
 		if v.Type().Elem() == reflect.TypeFor[Parameter]() {
 			var p Parameter
-			populate(reflect.ValueOf(&p).Elem())
+			populate(reflect.ValueOf(&p).Elem(), depth)
 			v.Set(reflect.ValueOf(map[string]Parameter{"q": p}))
 		}
 	case reflect.Struct:
 		for field, value := range v.Fields() {
 			name, translates := strings.CutSuffix(field.Name, "I18n")
 			if !translates {
-				populate(value)
+				populate(value, depth)
 				continue
 			}
 			text := func(s string) reflect.Value {
@@ -65,7 +70,7 @@ func asJSON(v any) string {
 
 func TestForTranslatesEveryFieldAndLeavesTheWholeAlone(t *testing.T) {
 	var c Catalog
-	populate(reflect.ValueOf(&c).Elem())
+	populate(reflect.ValueOf(&c).Elem(), 10)
 	c.Domain.Locales = []string{"en", "de", "es"}
 	whole := asJSON(c)
 	for locale, want := range map[string]string{"de": "GERMAN", "de-AT": "GERMAN", "en": "ENGLISH", "es": "ENGLISH", "fr": "ENGLISH"} {

@@ -123,7 +123,7 @@ var (
 	// credentialWords ends a name, so that password_changed_at and token_count are none.
 	credentialWords = regexp.MustCompile(`(passwords?|passwd|passwort|kennwort|contraseña|passphrase|secrets?|token|credentials?|` +
 		`(api|access|private|secret|signing|encryption|auth|session) ?keys?|(access|refresh|api|auth) ?tokens|sess(ion)? ?id|(recovery|backup) codes?|` +
-		`(^| )(pwd|pass|authorization|cookies?|jwt|bearer|csrf|xsrf|t?otp|cvv|cvc|(credit )?card number))( (hash|digest|value|confirmation))?$`)
+		`(^| )(pwd|(db|user|admin|smtp) pass|authorization|cookies?|jwt|bearer|csrf|xsrf|t?otp|cvv|cvc|credit card( number)?))( (hash|digest|value|confirmation))?$`)
 	pagingWords = regexp.MustCompile(`(page|next|continuation|cursor|sync) ?token$`)
 )
 

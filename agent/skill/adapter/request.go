@@ -72,7 +72,7 @@ func (v *values) path(template string) string {
 			v.refuse(p, "is part of a path, and holds a slash or a control character")
 		}
 		return escapeValue(text)
-	}}
+	}, escapeLiteral}
 	var segments []string
 	for segment := range strings.SplitSeq(strings.TrimPrefix(template, "/"), "/") {
 		text, ok := v.text(segment, in)
@@ -119,7 +119,9 @@ func (v *values) pairs(key, template string, literal func(string) string) (pairs
 			return pairs
 		}
 	}
-	if text, ok := v.text(template, escaped(literal, escapeValue)); ok {
+	in := escaped(literal, escapeValue)
+	in.separator = escapeLiteral
+	if text, ok := v.text(template, in); ok {
 		return []string{key + "=" + text}
 	}
 	return nil
@@ -142,7 +144,7 @@ func (v *values) headers() map[string]string {
 				return strings.NewReplacer("%", "%25", ",", "%2C").Replace(text)
 			}
 			return text
-		}})
+		}, asItIs})
 		if spec.Kind == catalog.RuntimePage {
 			// A browser sends no UTF-8 in a header.
 			text = beyondASCII.ReplaceAllStringFunc(text, escapeValue)

@@ -70,12 +70,14 @@ func (v *values) parameter(p catalog.Placeholder) catalog.Parameter {
 type place struct {
 	literal func(string) string
 	value   func(p catalog.Placeholder, text string) string
+	// separator writes what stands between an array's items.
+	separator func(string) string
 }
 
 func asItIs(text string) string { return text }
 
 func escaped(literal, value func(string) string) place {
-	return place{literal, func(_ catalog.Placeholder, text string) string { return value(text) }}
+	return place{literal, func(_ catalog.Placeholder, text string) string { return value(text) }, literal}
 }
 
 // text fills a template. It reports false where that has placeholders and all of them are absent.
@@ -96,7 +98,7 @@ func (v *values) text(template string, in place) (string, bool) {
 		}
 		for i, item := range items {
 			if i > 0 {
-				out.WriteString(in.literal(cmp.Or(v.parameter(p).Separator, ",")))
+				out.WriteString(in.separator(cmp.Or(v.parameter(p).Separator, ",")))
 			}
 			out.WriteString(in.value(p, plain(item)))
 		}
