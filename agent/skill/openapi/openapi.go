@@ -64,7 +64,7 @@ func Read(data []byte, o Options) ([]Operation, error) {
 			if source == nil {
 				continue
 			}
-			op := Operation{ID: source.text("operationId"), Method: method, Path: path, Summary: prose(source.text("summary"), maxTitle), Tags: source.texts("tags")}
+			op := Operation{ID: source.text("operationId"), Method: method, Path: path, Summary: prose(source.text("summary"), maxDescription), Tags: source.texts("tags")}
 			// Names are given to all, so that a Tool's does not depend on what else is chosen.
 			op.Tool.Name = unique(toolName(op), names)
 			ok, byName := choice.takes(op)
@@ -190,7 +190,7 @@ func prose(text string, limit int) string {
 		return text
 	}
 	text = string(runes[:limit])
-	if end := strings.LastIndex(text, ". "); end > len(text)/3 {
+	if end := strings.LastIndex(text, ". "); end > 10 {
 		return text[:end+1]
 	}
 	return text + "…"

@@ -60,10 +60,10 @@ func (b *builder) build() error {
 	if len(b.fields) > 0 {
 		b.spec.Body, _ = json.Marshal(b.fields) // Strings always can be written.
 	}
-	tool.Title, tool.Effect, tool.RuntimeSpec = strings.TrimSuffix(op.Summary, "."), b.effect(), &b.spec
+	tool.Title, tool.Effect, tool.RuntimeSpec = strings.TrimSuffix(prose(op.Summary, maxTitle), "."), b.effect(), &b.spec
 	tool.Description = cmp.Or(prose(b.source.text("description"), maxDescription), op.Summary, op.Method+" "+op.Path)
-	if !strings.Contains(tool.Description, tool.Title) {
-		tool.Description = tool.Title + ". " + tool.Description
+	if summary := strings.TrimSuffix(op.Summary, "."); !strings.Contains(tool.Description, summary) {
+		tool.Description = summary + ". " + tool.Description
 	}
 	// The operator's URL may hold variables, which only a folder's reader can replace.
 	b.spec.URL = b.path
@@ -242,7 +242,7 @@ func (b *builder) parameters() error {
 			if err != nil {
 				failed = b.without(name, true, err)
 			}
-			p.Required = true
+			p.Required, p.AllowSlash = true, strings.HasSuffix(strings.ToLower(name), "path")
 			places[name] = b.add(name, p)
 		}
 		return places[name]
