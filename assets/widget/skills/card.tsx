@@ -20,7 +20,7 @@ export interface CardProps {
   foreign?: boolean;
   /** False while no decision could reach the server. */
   connected: boolean;
-  /** The review is of a turn that has ended or runs in another tab, and so is only shown. */
+  /** The review is of a turn that has ended, and so is not announced. */
   past?: boolean;
   /** Why the last decision was not taken. */
   problem?: string;
@@ -31,11 +31,10 @@ export interface CardProps {
 /** Card is a call that may write: what would be sent, the two answers, and then what came of it. */
 export function Card({ review, language, foreign, connected, past, problem, answer, announce }: CardProps) {
   const words = tables[language];
-  const { title, effect, target, exact, expires, arguments: values = [] } = review;
+  const { title, state, effect, target, exact, expires, arguments: values = [] } = review;
   const card = useRef<HTMLElement>(null);
   const id = useId();
-  const waiting = review.state === "waiting" && !past;
-  const state = review.state === "waiting" ? "expired" : review.state === "approved" && past ? "lost" : review.state;
+  const waiting = state === "waiting";
   const outcome = (words as Record<string, string>)[`state.${state}`];
   const ask = `${foreign ? `${words.foreign} ` : ""}${effect === "write" ? words.writes : words.mayWrite}`;
   const time = new Date(expires).toLocaleTimeString(language, { timeStyle: "short" });
@@ -51,7 +50,7 @@ export function Card({ review, language, foreign, connected, past, problem, answ
       "input,select,iframe,textarea:not(.composer :placeholder-shown),:read-write:not(textarea)",
     );
     if (!typing) card.current.focus({ preventScroll: true });
-  }, [review.state, past]);
+  }, [state]);
 
   return (
     <figure
@@ -60,7 +59,7 @@ export function Card({ review, language, foreign, connected, past, problem, answ
       tabIndex={-1}
       aria-label={fill(words.named, language, { title })}
       aria-describedby={id}
-      data-state={waiting ? "waiting" : state}
+      data-state={state}
     >
       <div class="card-head">
         <Glyph path={shield} />

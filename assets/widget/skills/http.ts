@@ -57,11 +57,12 @@ export class Courier {
   }
 }
 
+/** A type with no body says that there was one, which stays in the page. */
 async function replyOf({ status, headers, body: stream }: Response): Promise<Reply> {
   const declared = headers.get("content-type") ?? "";
   const type = (declared.split(";")[0] ?? "").trim().toLowerCase().slice(0, 100);
   const reader = stream?.getReader();
-  if (!reader) return { status, type };
+  if (!reader || headers.get("content-length") === "0") return { status };
   try {
     if (!/^text\/(?!event-stream)|json|[/+]xml$|^$/.test(type)) return { status, type };
     const decoder = decoderFor(/charset="?([\w-]+)/i.exec(declared)?.[1]);
@@ -74,7 +75,8 @@ async function replyOf({ status, headers, body: stream }: Response): Promise<Rep
     }
     // A web page may hold private regions, which only the readers can leave out. Some servers call JSON HTML.
     const page = type.includes("html") ? !/^\s*[[{]/.test(body) : /^\s*<(!doctype html|html)/i.test(body);
-    return page ? { status, type: "text/html" } : { status, type, body, cut: read > maxReadBytes };
+    if (page && body.trim()) return { status, type: "text/html" };
+    return body.trim() ? { status, type, body, cut: read > maxReadBytes } : { status };
   } finally {
     reader.cancel().catch(() => {});
   }

@@ -30,54 +30,61 @@ export class Observed {
   /** Oldest first. */
   private readonly kept: Kept<Shape[]>;
   private work = Promise.resolve();
+  /** Nothing is learnt before it is known, since it may name more origins of the application. */
+  private hints?: Hints & { address: string };
 
   constructor(
     private readonly watch: Watch,
     slot: Slot,
     private readonly credentials: Credentials,
     private readonly courier: Courier,
-    private readonly hints: () => Promise<Hints & { path: string }>,
   ) {
     this.kept = new Kept(slot, []);
-    // From here on a request's values are let go as soon as it is made.
     watch.told = () => this.drain();
-    this.drain();
   }
 
-  /** Resolves once all that has been seen is learnt. */
-  settled(): Promise<void> {
+  /** Resolves once all that has been seen is learnt. From then on a request's values are let go as it is made. */
+  catchUp(path: string, hints: Hints): Promise<void> {
+    this.hints = { ...hints, address: path && new URL(path, location.origin).href };
+    this.drain();
     return this.work;
   }
 
   private drain(): void {
     const { seen, off } = this.watch;
-    const sightings = [...seen.values()].filter(({ url }) => !this.courier.isSending(url));
-    seen.clear();
     if (off) {
       this.kept.value = [];
       this.credentials.forget();
     }
+    if (!this.hints) return;
+    const sightings = [...seen.values()].filter(({ url }) => !this.isOurs(url));
+    seen.clear();
     for (const sighting of sightings) {
       // What cannot be understood is no skill.
       this.work = this.work.then(() => this.learn(sighting)).catch(() => {});
     }
   }
 
+  private isOurs(url: URL): boolean {
+    const diagnosis = url.pathname.endsWith("/bridge") && url.searchParams.has("domain");
+    return diagnosis || url.href === this.hints?.address || this.courier.isSending(url);
+  }
+
   private async learn(sighting: Sighting): Promise<void> {
     const { url } = sighting;
     const headers = new Headers(sighting.headers);
     const method = (sighting.method ?? "GET").toUpperCase();
-    if (this.watch.off || (url.pathname.endsWith("/bridge") && url.searchParams.has("domain"))) return;
+    if (this.watch.off) return;
     const signsIn = isSignIn(url.pathname);
     // What a login call carries may be the password itself.
-    this.credentials.learn(url.origin, headers, sighting.credentials, !signsIn || method === "GET");
+    this.credentials.learn(url.origin, headers, sighting.credentials, !signsIn);
     if (isSignOut(url.pathname)) this.credentials.forget(url.origin);
 
     const accept = headers.get("accept") ?? "";
     const forPage = /html|event-stream/.test(accept) && !accept.includes("json");
     if (signsIn || forPage || noAPI.test(url.pathname) || !/^(GET|POST|PUT|PATCH|DELETE)$/.test(method)) return;
     if ([...headers.keys()].some((name) => notReplayable.test(name))) return;
-    if (!isApplication(url) && !(await this.hints()).operations?.some((one) => originOf(one) === url.origin)) return;
+    if (!isApplication(url) && !this.hints?.operations?.some((one) => originOf(one) === url.origin)) return;
     const body = method === "GET" ? {} : await bodyOf(sighting.body, headers.get("content-type") ?? "");
     if (!body || this.watch.off) return;
     for (const shape of shapesOf({ method, url, headers, ...body }, this.credentials)) this.keep(shape);
@@ -94,11 +101,10 @@ export class Observed {
   }
 
   /** In the order of their ids, so that the prompt stays the same. The hints file's word on a request comes first. */
-  async skills(): Promise<Found[]> {
-    const { path: file, operations } = await this.hints();
+  skills(): Found[] {
+    const operations = this.hints?.operations;
     const described = (shape: Shape) =>
-      shape.path === file ||
-      (!shape.graphql && operations?.some((one) => describes(one, shape.method, shape.origin, shape.path)));
+      !shape.graphql && operations?.some((one) => describes(one, shape.method, shape.origin, shape.path));
     return this.kept.value
       .filter((shape) => !described(shape))
       .sort((a, b) => (a.id < b.id ? -1 : 1))

@@ -24,7 +24,8 @@ export function templateOf(pathname: string, isSecret: (text: string) => boolean
     // A name can be followed by another, as in /repos/acme/widget. A number is followed by a word.
     const placed = kept[i - 1] === false ? /\d/.test(before) || isPlural(segment) : !holdsNames(before);
     const worded = /^[\w-]+$/.test(segment) && isWording(segment);
-    kept.push(!segment || (!isSecret(segment) && (isCommon(segment) || (placed && worded))));
+    const version = before === "api" && /^\d(\.\d)?$/.test(segment);
+    kept.push(!segment || version || (!isSecret(segment) && (isCommon(segment) || (placed && worded))));
   }
 
   const values = new Map<string, string>();

@@ -167,19 +167,22 @@ export class Publisher {
         clearTimeout(expiry);
         if (container.matches(":focus-within")) before?.focus();
         draw({ ...asked, state: approve ? "approved" : "refused" });
-        const failed = (error: unknown) => ({ review: { ...asked, state: "failed" }, result: excuse(error) });
+        const failed = (error: unknown) => ({
+          review: { ...asked, state: approve ? "lost" : "refused" },
+          result: excuse(error),
+        });
         end(await decide(session, asked, approve).catch(failed));
+      };
+      const escapes = (event: KeyboardEvent) => {
+        if (event.key !== "Escape") return;
+        // Otherwise the key would also close a modal dialog of the page.
+        event.preventDefault();
+        void answer(false);
       };
       const draw = (review: Review) => {
         container.lang = language;
         render(
-          <section
-            key={asked.id}
-            class="review-alone"
-            role="dialog"
-            aria-label={asked.title}
-            onKeyDown={({ key }) => key === "Escape" && answer(false)}
-          >
+          <section key={asked.id} class="review-alone" role="dialog" aria-label={asked.title} onKeyDown={escapes}>
             <Card review={review} language={language} foreign connected answer={answer} announce={this.announce} />
           </section>,
           container,

@@ -22,6 +22,8 @@ export default function TurnReview({ review, live }: { review: Review; live: boo
     });
   }
 
+  // Only the tab that asked can decide.
+  if (!live && (review.state === "waiting" || review.state === "approved")) return null;
   return (
     <Card
       review={review}

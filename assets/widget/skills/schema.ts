@@ -33,8 +33,14 @@ export function schemaOf(value: unknown, key = "", depth = 0): Schema {
   return { type: "object", properties: Object.fromEntries(properties) };
 }
 
+/** Whether a body is a record of fields. One odd key, such as sha256, does not cost it the others. */
+export function hasFields(body: Record<string, unknown>): boolean {
+  const fields = Object.entries(body).filter(([key]) => isFieldName(key));
+  return 3 * fields.length >= 2 * Object.keys(body).length && !isMap(Object.fromEntries(fields), "");
+}
+
 /** Whether an object's keys are data. */
-export function isMap(value: Record<string, unknown>, key: string): boolean {
+function isMap(value: Record<string, unknown>, key: string): boolean {
   const keys = Object.keys(value);
   if (keys.length > maxProperties || !keys.every(isFieldName)) return true;
   if (keys.every(isCommon)) return false;

@@ -7,7 +7,7 @@ import type { Endpoint, Part } from "./endpoint.ts";
 import type { Schema } from "./found.ts";
 import { looksLikeGraphQL, operationOf } from "./graphql.ts";
 import { templateOf } from "./path.ts";
-import { holdsCredential, isFieldName, isMap, merged, schemaOf, schemaOfText } from "./schema.ts";
+import { hasFields, holdsCredential, isFieldName, merged, schemaOf, schemaOfText } from "./schema.ts";
 import { isAction, isCredential, isCSRF, isSignIn, isWording } from "./vocabulary.ts";
 
 /** Shape is an observed request as a skill. */
@@ -36,7 +36,7 @@ const envelope = ["query", "variables", "operationName", "extensions", "id", "do
 /** The skills in a request: none, one, or those of a batch. */
 export function shapesOf(seen: Seen, credentials: Credentials): Shape[] {
   const { url, json, type } = seen;
-  const envelopes = (type ? [json].flat() : [queryEnvelope(url)]).filter(isEnvelope);
+  const envelopes = (type ? [json].flat() : [queryEnvelope(url)]).filter((one) => isEnvelope(one, url));
   if (envelopes.length > 0) {
     return envelopes.flatMap((one) => new Draft(seen, credentials).graphql(one, Array.isArray(json)) ?? []);
   }
@@ -54,10 +54,11 @@ function queryEnvelope({ searchParams }: URL): unknown {
   }
 }
 
-const isEnvelope = (value: unknown): value is Record<string, unknown> =>
-  isRecord(value) &&
-  Object.keys(value).every((name) => envelope.includes(name)) &&
-  (looksLikeGraphQL(value.query) || (isRecord(value.extensions) && "persistedQuery" in value.extensions));
+function isEnvelope(value: unknown, { pathname }: URL): value is Record<string, unknown> {
+  if (!isRecord(value) || !Object.keys(value).every((name) => envelope.includes(name))) return false;
+  const named = /graphql|\bgql\b/i.test(pathname) && typeof value.query === "string";
+  return named || looksLikeGraphQL(value.query) || (isRecord(value.extensions) && "persistedQuery" in value.extensions);
+}
 
 /** Draft is a shape being put together. */
 class Draft {
@@ -93,7 +94,7 @@ class Draft {
     return name;
   }
 
-  /** Deals with a field that is no argument, and says whether it is one. */
+  /** Whether a field is an argument. If it is a credential, that is carried or else bars the request. */
   private admits(part: Part, field: string, value: unknown): boolean {
     const signs = part === "query" && (key.test(field) || (field === "key" && looksRandom(String(value))));
     if ((isCSRF(field) || signs) && typeof value === "string") {
@@ -138,7 +139,7 @@ class Draft {
     const { method, url, form, json } = this.seen;
     this.query();
     if (form) this.texts("body", form);
-    else if (isRecord(json) && !isMap(json, "")) {
+    else if (isRecord(json) && hasFields(json)) {
       for (const [field, value] of Object.entries(json)) {
         if (this.admits("body", field, value)) this.add("body", field, schemaOf(value, field), value);
       }

@@ -2,6 +2,7 @@ import type { Shell } from "../api.ts";
 import type { Watch } from "../loader/watch.ts";
 import type { Discover, Discovery, Invoke, Response, Skill, SkillSource } from "../protocol.gen.ts";
 import { followHints } from "../read/hints.ts";
+import type { Hints } from "../read/hints-file.ts";
 import { clip } from "../read/strings.ts";
 import type { Session } from "../session/session.ts";
 import { redeem } from "./approvals.ts";
@@ -27,6 +28,7 @@ export class Skills {
   private readonly credentials = new Credentials();
   private readonly courier = new Courier(this.credentials);
   private readonly observed: Observed;
+  private hints: Hints = {};
   private publisher?: Publisher;
   /** The last Discover, which may be newer than the session's Setup. */
   private rules?: Discover & { private?: string[] };
@@ -36,14 +38,14 @@ export class Skills {
     private readonly session: Session,
     watch: Watch,
   ) {
-    this.observed = new Observed(watch, shell.memory.tab("requests"), this.credentials, this.courier, () =>
-      this.hints(),
-    );
+    this.observed = new Observed(watch, shell.memory.tab("requests"), this.credentials, this.courier);
   }
 
-  private async hints() {
+  /** Takes in the hints file and the requests seen so far. */
+  private async catchUp(): Promise<void> {
     const path = (this.rules ?? this.session.state.setup)?.hints ?? "";
-    return { path, ...(await followHints(path)) };
+    this.hints = await followHints(path);
+    await this.observed.catchUp(path, this.hints);
   }
 
   private screen(): Screen {
@@ -57,7 +59,7 @@ export class Skills {
       case "voix":
         return voixSkills(screen);
       case "hints":
-        return operationSkills((await this.hints()).operations ?? [], this.courier);
+        return operationSkills(this.hints.operations ?? [], this.courier);
       default:
         return source === "observed" ? this.observed.skills() : [];
     }
@@ -65,8 +67,8 @@ export class Skills {
 
   async discover(rules: Discover): Promise<Discovery> {
     this.rules = rules;
-    const { path, problem } = await this.hints();
-    await this.observed.settled();
+    await this.catchUp();
+    const { problem } = this.hints;
     const screen = this.screen();
     const skills: Skill[] = [];
     let room = maxDiscoveryBytes;
@@ -83,7 +85,7 @@ export class Skills {
         } else console.warn(`Lotse leaves out the skill ${skill.id}: there are too many, or its schema is too large.`);
       }
     }
-    const hints_problem = problem && clip(`The hints file ${path} ${problem}.`, 1000);
+    const hints_problem = problem && clip(`The hints file ${rules.hints} ${problem}.`, 1000);
     return { skills, context: voixContext(screen), hints_problem };
   }
 
@@ -92,8 +94,7 @@ export class Skills {
     const approved = redeem(invoke);
     let response: Response;
     try {
-      await this.hints();
-      await this.observed.settled();
+      await this.catchUp();
       const { reads, run } = await this.resolve(invoke);
       if (!approved && (invoke.review || !(reads || invoke.reclassified))) {
         throw new Failure("Nothing was sent: this page holds no approval for exactly these values.");
@@ -105,7 +106,7 @@ export class Skills {
       response = { failure: error instanceof Failure ? error.message : "It failed in the page." };
     }
     // The application may have renewed its credentials meanwhile.
-    await this.observed.settled();
+    await this.catchUp();
     return this.screen().response(response);
   }
 

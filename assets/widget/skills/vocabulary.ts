@@ -9,10 +9,10 @@ const phrase = (name: string): string => wordsOf(name).join(" ");
 const set = (words: string) => new Set(words.split(/\s+/));
 
 const csrf = /csrf|xsrf|forgery|authenticity|request ?verification|sesskey|(wp|ajax) ?nonce|form token/;
-const secret = /authori[sz]ation|cookie|jwt|bearer|sess(ion)? ?(id|key)|token$|grant type|assertion|^(sid|auth)$/;
+const secret = /authori[sz]ation|cookie|jwt|bearer|sess(ion)? ?(id|key)|tokens?$|grant type|assertion|^(sid|auth)$/;
 const paging = /\b(page|paging|pagination|next|prev|previous|continuation|cursor|sync|skip) ?token$/;
 const signIn =
-  /\b(log ?[io]n|sign ?(in|on|up)|o?auth[nz2]?|authenticat\w+|authori[sz]\w+|oidc|openid|saml2?|sso|webauthn|passkeys?|[mt2]fa|t?otp|sessions?|credentials?|api ?keys?|secrets?|anmeld\w+)\b|token|passw|csrf|xsrf|jwt|(^|api |v\d )refresh$/;
+  /\b(log ?[io]n|sign ?(in|on|up)|o?auth[nz2]?|authenticat\w+|authori[sz]\w+|oidc|openid|saml2?|sso|webauthn|passkeys?|[mt2]fa|t?otp|sessions?|credentials?|api ?keys?|secrets?|anmelden)\b|token|passw|csrf|xsrf|jwt|(^|api |v\d )refresh$/;
 const signOut = /\b(log ?(out|off)|sign ?(out|off)|abmelden)\b/;
 
 /** Laravel and Symfony call theirs `_token`. */

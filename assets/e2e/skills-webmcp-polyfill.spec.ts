@@ -1,0 +1,3 @@
+import { testWebMCP } from "./skills-webmcp.ts";
+
+testWebMCP(false);
