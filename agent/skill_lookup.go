@@ -46,8 +46,7 @@ func (t *turn) fittingReads() []fitting {
 		if !m.item.Reads() || !m.item.Described() {
 			continue
 		}
-		purpose := m.item.Purpose()
-		about := purpose.Head + ". " + purpose.Body
+		about := skill.Text(m.item.Purpose())
 		values, plain := skill.Mentions(t.asked, about)
 		rest := without(t.asked, values)
 		if n := len(t.earlier); n > 0 && followsUp(t.asked) {

@@ -20,7 +20,7 @@ import (
 )
 
 // agentOn asks each question in a new conversation with no page. It uses the first of LOTSE_TEST_EMBEDDERS, if any.
-func agentOn(t *testing.T, dir string) (ask func(question string) history.Turn, models string) {
+func agentOn(t *testing.T, dir string, more ...func(*agent.Options)) (ask func(question string) history.Turn, models string) {
 	t.Helper()
 	url, model := ollamatest.RealModel(t)
 	files := os.DirFS("../../" + dir)
@@ -46,7 +46,11 @@ func agentOn(t *testing.T, dir string) (ask func(question string) history.Turn, 
 	provider, err := ollama.New(ollama.Options{URL: url, Model: model})
 	must(t, err)
 
-	a := agent.New(agent.Options{Store: db, Index: index, Provider: provider})
+	o := agent.Options{Store: db, Index: index, Provider: provider}
+	for _, add := range more {
+		add(&o)
+	}
+	a := agent.New(o)
 	r := agent.Request{Principal: account.CommandLine(), Domain: content.Domain.ID, Languages: []string{"en"}}
 	a.Warm(t.Context(), r)
 	return func(question string) history.Turn {

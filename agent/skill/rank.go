@@ -42,6 +42,9 @@ func (s *Skill) Purpose() support.Purpose {
 	return p
 }
 
+// Text is a purpose as it is embedded.
+func Text(p support.Purpose) string { return p.Head + ". " + p.Body }
+
 // Meaning is Index.Rank: how close each text is to a question, if there are embeddings.
 type Meaning func(question string, texts []string) ([]float64, bool)
 
@@ -52,7 +55,7 @@ func Rank(request string, purposes []support.Purpose, meaning Meaning) []float64
 	}
 	texts := make([]string, len(purposes))
 	for i, p := range purposes {
-		texts[i] = p.Head + ". " + p.Body
+		texts[i] = Text(p)
 	}
 	closeness, embedded := meaning(request, texts)
 	if request == "" {
