@@ -20,7 +20,9 @@ import (
 func (t *turn) write(ctx context.Context, c *skillCall, use history.ToolUse) history.ToolUse {
 	tab, hasPage := t.req.Page.(SkillPage)
 	if !hasPage || t.halted() != nil || ctx.Err() != nil {
-		t.noteUnsent(c.skill)
+		if halted := t.halted(); halted == nil || halted.Name != c.skill.Name {
+			t.noteUnsent(c.skill)
+		}
 		return ended(use, history.ToolRejected, "Nothing more is sent in this turn.")
 	}
 	given := slices.Concat([]string{t.asked}, t.earlierQuestions(), noteTexts(&t.mine, true), noteTexts(&t.mine, false))

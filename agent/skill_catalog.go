@@ -20,8 +20,10 @@ const (
 	findTools = "find_tools"
 	// maxConsidered is how many scores of a search are recorded.
 	maxConsidered = 10
-	// likelyScore is the least match for which a skill is put before the model unasked.
-	likelyScore = 0.4
+	// likelyScore is the least match for which a skill is put before the model unasked, and
+	// faintScore the least that code takes a closer look at.
+	likelyScore = 0.35
+	faintScore  = 0.25
 )
 
 // compactCore are the tools that a compact catalog always declares.
@@ -158,8 +160,11 @@ func (t *turn) matchSkills(ctx context.Context) {
 	search := t.rank(ctx, query, t.skillCandidates())
 	var names []string
 	for _, c := range search.Considered[:min(len(search.Considered), skill.MaxSelected)] {
-		if search.Considered[0].Score >= likelyScore {
-			t.skills.matched, names = append(t.skills.matched, scored[*skill.Skill]{t.skills.find(c.Name), c.Score}), append(names, c.Name)
+		if c.Score >= faintScore {
+			t.skills.matched = append(t.skills.matched, scored[*skill.Skill]{t.skills.find(c.Name), c.Score})
+		}
+		if search.Considered[0].Score >= t.likely() {
+			names = append(names, c.Name)
 		}
 	}
 	if named := t.namedTools(); len(named) > 0 {
@@ -170,6 +175,14 @@ func (t *turn) matchSkills(ctx context.Context) {
 		search.Selected, t.record.Preselection = t.selectTools(names), search
 	}
 	t.suggest()
+}
+
+// likely is the least match for a skill, which is higher where the page or a passage seems to have the answer.
+func (t *turn) likely() float64 {
+	if place, ok := certain(t.lookup.places); ok && place.Sought || t.kind != task.Order && len(t.prompt.Found.Quotes) > 0 {
+		return offerScore + closeMatch
+	}
+	return likelyScore
 }
 
 // namedTools are those that the best passage for the question refers to by {{tool:…}}.
@@ -202,7 +215,7 @@ func (t *turn) suggest() {
 		return
 	}
 	for _, m := range t.skills.matched {
-		if m.score >= likelyScore {
+		if m.score >= t.likely() {
 			t.prompt.Suggested = append(t.prompt.Suggested, m.item.Name)
 		}
 	}

@@ -179,7 +179,7 @@ func (t *turn) tellLookup(d answer.Draft) answer.Draft {
 func (t *turn) prefersSkill() bool {
 	_, planned := certain(t.lookup.plans)
 	return !planned && slices.ContainsFunc(t.skills.matched, func(m scored[*skill.Skill]) bool {
-		return m.score >= offerScore && m.item.Described() && m.item.Reads() == asksToRead.MatchString(t.asked)
+		return m.score >= likelyScore && m.item.Described() && m.item.Reads() == asksToRead.MatchString(t.asked)
 	})
 }
 

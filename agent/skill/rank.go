@@ -48,7 +48,7 @@ func Text(p support.Purpose) string { return p.Head + ". " + p.Body }
 // Meaning is Index.Rank: how close each text is to a question, if there are embeddings.
 type Meaning func(question string, texts []string) ([]float64, bool)
 
-// Rank scores each purpose for a request: about 1 for a plain match, and under 0.3 for none.
+// Rank scores each purpose for a request: over 0.5 for a plain match, and under 0.3 for none.
 func Rank(request string, purposes []support.Purpose, meaning Meaning) []float64 {
 	if bare := task.Unquoted(request); strings.TrimSpace(bare) != "" {
 		request = bare
@@ -64,7 +64,7 @@ func Rank(request string, purposes []support.Purpose, meaning Meaning) []float64
 	scores := support.RankTools(request, purposes)
 	for i := range scores {
 		if embedded {
-			scores[i] = 0.5*scores[i] + 0.9*closeness[i]
+			scores[i] = 0.6*scores[i] + 0.8*closeness[i]
 		}
 	}
 	return scores

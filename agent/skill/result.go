@@ -8,7 +8,7 @@ import (
 )
 
 // envelope matches the keys that a reply has around its list, whether or not anything is in it.
-var envelope = regexp.MustCompile(`(?i)total|count|page|limit|offset|size|next|prev|cursor|more|query|meta|links|took|^(?:q|ok|status|success|message|object|kind)$`)
+var envelope = regexp.MustCompile(`\b(?:total|count|pages?|pagination|limit|offset|size|next|prev|previous|cursor|more|query|meta|links|took)\b|^(?:q|ok|status|success|message|object|kind)$`)
 
 // HasData is false of a result that is blank, or an empty list in any wrapping.
 func HasData(result string) bool {
@@ -34,7 +34,7 @@ func hollow(v any) bool {
 			switch {
 			case hollow(value):
 				wraps = wraps || isList || isObject
-			case envelope.MatchString(key) && !isList:
+			case envelope.MatchString(Words(key)) && !isList:
 				wrapping = true
 			default:
 				return false

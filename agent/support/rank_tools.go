@@ -8,16 +8,33 @@ import (
 // Purpose is what a tool is called, and what is said of it.
 type Purpose struct{ Head, Body string }
 
+// What a match counts, beside the very word in a tool's head. They were set on testdata/eval/skill-tuning.json.
+const (
+	inBody        = 0.85
+	bySynonym     = 0.55
+	byTranslation = 0.9
+	byOpposite    = 0.3
+	// headShare of a score depends on how much of the tool's head the request names.
+	headShare = 0.2
+	// unsaid keeps a request of one word from being a sure match.
+	unsaid    = 0.3
+	lightWord = 0.1
+)
+
 // RankTools scores how well each tool serves a request, from 0 to 1. A word counts more the
 // fewer tools have it, and more in a head. Of two that cover a request, the plainer wins.
 func RankTools(request string, tools []Purpose) []float64 {
-	const inBody, opposite, byHead = 0.75, 0.3, 0.3
 	r := newReader()
 	asked := distinct(r.read(request, guess(request)).written())
 	best := func(w *word, terms []term) (like float64) {
-		for i := range terms {
-			l := r.likeness(w, terms[i].word)
-			like = max(like, l, -l*opposite)
+		for _, t := range terms {
+			l := r.likeness(w, t.word)
+			if l < 1 && w.language == t.language {
+				l *= bySynonym
+			} else if l < 1 && w.skeleton != t.skeleton {
+				l *= byTranslation
+			}
+			like = max(like, l, -l*byOpposite)
 		}
 		return like
 	}
@@ -35,11 +52,15 @@ func RankTools(request string, tools []Purpose) []float64 {
 			named[i] += best(t.word, asked) / float64(len(head))
 		}
 	}
-	weights, total := make([]float64, len(asked)), 0.01
+	weights, total := make([]float64, len(asked)), unsaid
 	most := math.Log(2 + float64(len(tools)))
 	for j, t := range asked {
-		if weights[j] = t.weight * unmatchedShare; holders[j] > 0 {
-			weights[j] = t.weight * math.Log(2+float64(len(tools))/max(holders[j], 1)) / most
+		weight := t.weight
+		if weight <= weightLight {
+			weight = lightWord
+		}
+		if weights[j] = weight * unmatchedShare; holders[j] > 0 {
+			weights[j] = weight * math.Pow(math.Log(2+float64(len(tools))/max(holders[j], 1))/most, 1.5)
 		}
 		total += weights[j]
 	}
@@ -48,7 +69,7 @@ func RankTools(request string, tools []Purpose) []float64 {
 		for j, weight := range weights {
 			scores[i] += weight * found[i][j] / total
 		}
-		scores[i] *= 1 - byHead + byHead*named[i]
+		scores[i] *= 1 - headShare + headShare*named[i]
 	}
 	return scores
 }
