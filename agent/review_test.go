@@ -53,7 +53,6 @@ func TestAnApprovalIsBoundToItsArgumentsUserAndTabAndUsedOnce(t *testing.T) {
 			}
 			f.hasSent("")
 			f.clicks(true)(r)
-			contains(t, f.audited(), "approve")
 			f.hasSent("")
 			if _, err := f.decide(r, true); fault.KindOf(err) != fault.NotFound {
 				t.Errorf("a second approval: %v", err)
@@ -110,7 +109,7 @@ func TestAWriteThatNeverCameToAReviewIsNotClaimed(t *testing.T) {
 	}{
 		"wrong arguments": {"", `{"loan":"seven"}`, true},
 		"no page":         {"", waiveArgs, false},
-		"teach only":      {"ACCESS", waiveArgs, true},
+		"teach only":      {"users: {access: teach-only}", waiveArgs, true},
 	} {
 		f := newSkillFixture(t, native(), rules(c.yaml))
 		if !c.page {

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func (c *skillCall) send(ctx context.Context, on Page, approval string) (string,
 		return "", err
 	}
 	if s.Source != page.SourceRegistered {
-		return adapter.Result(nil, response)
+		return adapter.Result(&catalog.Tool{Effect: s.Effect}, response)
 	}
 	return adapter.Result(s.Tool, response)
 }
@@ -100,9 +101,15 @@ func (t *turn) dispatchSkill(ctx context.Context, s *skill.Skill, use history.To
 	return ended(use, history.ToolExecuted, t.shelveResult(result))
 }
 
+// notData matches what an adapter says of a reply that holds none, such as a sign-in page.
+var notData = regexp.MustCompile(`^The (?:reply is (?:a web page|not)|service (?:accepted|took) the request)`)
+
 // shelveResult counts a result as evidence, and makes what the model gets of it a source.
 func (t *turn) shelveResult(result string) string {
 	result = clip(skill.Unframed(result), min(t.share(), maxResultTokens))
+	if notData.MatchString(result) {
+		return result
+	}
 	t.record.Evidence.ToolResults++
 	t.shelf.results = append(t.shelf.results, skill.Plain(result))
 	return result

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,6 +37,8 @@ func TestAToolThatReturnsDataEarnsTheGreenBadge(t *testing.T) {
 
 		f.book = `{"items":[],"total":0}`
 		hasMode(t, ask("That is all."), history.ModeGuess)
+		f.tab.Skills, f.tab.response = []page.Skill{observed("GET", "/loans", "read")}, page.Response{Status: 200, Type: "text/html", Body: "<h1>Sign in</h1>"}
+		hasMode(t, f.ask(vague, calling(model, "get_loans", "{}"), says("That is all.")), history.ModeGuess)
 		f.book, f.status = `{"error":"down"}`, http.StatusBadGateway
 		turn = ask("That is all.")
 		hasMode(t, turn, history.ModeGuess)
@@ -57,17 +58,19 @@ func TestAResultIsASourceOfPlanValues(t *testing.T) {
 	}
 }
 
-// The digests are those of the requests that the same turn made before there were skills.
-func TestADomainWithoutSkillsKeepsItsPrompt(t *testing.T) {
-	for digest, model := range map[string]ollamatest.Model{"DIGEST1": native(), "DIGEST2": constrained()} {
-		f := newFixture(t, model)
-		f.req.Page = &fakeTab{fakePage: f.page}
-		f.ask(fineQuestion, says(fineAnswer))
-		raw, _ := json.Marshal([]any{f.lastChat().Messages, f.lastChat().Tools, f.lastChat().Format})
-		if got := fmt.Sprintf("%.8x", sha256.Sum256(raw)); got != digest {
-			t.Errorf("the prompt has changed: its digest is %s", got)
+func TestADomainWithoutSkillsHearsNothingOfThem(t *testing.T) {
+	bothWays(t, func(t *testing.T, model ollamatest.Model) {
+		plain, skilled := newFixture(t, model), newFixture(t, model, func(files map[string]string) {
+			files["tools.yaml"] = "- {name: only_described, description: Cannot be called.}\n"
+		})
+		skilled.req.Page = &fakeTab{fakePage: skilled.page}
+		plain.ask(fineQuestion, says(fineAnswer))
+		skilled.ask(fineQuestion, says(fineAnswer))
+		if got, want := skill.Exact(skilled.lastChat()), skill.Exact(plain.lastChat()); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
 		}
-	}
+		lacks(t, skill.Exact(plain.lastChat()), findTools, "tools of its own", "may fit")
+	})
 }
 
 func TestSkillsFollowViewLocaleAndRules(t *testing.T) {
