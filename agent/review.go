@@ -134,7 +134,7 @@ func (a *Agent) judge(r Request, p *pending, approve bool) (history.ReviewState,
 		return history.ReviewRefused, nil
 	}
 	c, _, err := a.visible(r)
-	if err == nil && (c.Domain.AccessFor(r.Principal.Groups) != catalog.AccessFull || !stillOffers(c, p.call.skill)) {
+	if err == nil && (c.Domain.AccessOf(r.Principal) != catalog.AccessFull || !stillOffers(c, p.call.skill)) {
 		err = fault.New(fault.Forbidden, "This action was changed or withdrawn while it waited, so nothing was sent. Ask again.")
 	}
 	if err == nil {
@@ -178,7 +178,7 @@ func (c *skillCall) hasLeft(ctx context.Context, on Page) bool {
 	if source := c.skill.Source; source != page.SourceWebMCP && source != page.SourceVOIX {
 		return false
 	}
-	at, err := on.Probe(ctx, page.Probe{})
+	at, err := on.Probe(ctx, page.Probe{Private: c.domain.PrivateSelectors, Hints: c.domain.Hints})
 	return err != nil || at.URL != c.url
 }
 

@@ -83,7 +83,7 @@ func (t *turn) discover(ctx context.Context) []page.Skill {
 		return nil
 	}
 	d := &t.catalog.Domain
-	found, err := tab.Discover(ctx, page.Discover{Observe: d.Skills.Observes(), Hints: d.Hints})
+	found, err := tab.Discover(ctx, page.Discover{Observe: d.Skills.Observes(), Hints: d.Hints, Private: d.PrivateSelectors})
 	if err != nil {
 		if ctx.Err() == nil {
 			t.agent.log.Warn("the page's skills could not be listed", "domain", d.ID, "cause", err)
@@ -137,7 +137,7 @@ func (t *turn) gather(ofPage []page.Skill) {
 func (t *turn) bars(s *skill.Skill) error {
 	_, hasPage := t.req.Page.(SkillPage)
 	registered := s.Source == page.SourceRegistered
-	switch access := t.catalog.Domain.AccessFor(t.req.Principal.Groups); {
+	switch access := t.catalog.Domain.AccessOf(t.req.Principal); {
 	case access == catalog.AccessOff || access != catalog.AccessFull && !s.Reads():
 		return fault.New(fault.Forbidden, "The assistant may not do this for this user. They can do it themselves, in the application.")
 	case !hasPage && !s.Reads():

@@ -28,7 +28,8 @@ type skillCall struct {
 	exact   string
 	adapted adapter.Call
 	// url is the page on which the call was made.
-	url string
+	url    string
+	domain *catalog.Domain
 }
 
 // prepare is the one way to a skillCall.
@@ -37,7 +38,7 @@ func (t *turn) prepare(s *skill.Skill, raw json.RawMessage) (*skillCall, error) 
 	if err != nil {
 		return nil, err
 	}
-	c := &skillCall{skill: s, args: args, exact: skill.Exact(args), url: t.address}
+	c := &skillCall{skill: s, args: args, exact: skill.Exact(args), url: t.address, domain: &t.catalog.Domain}
 	if s.Source == page.SourceRegistered {
 		c.adapted, err = t.agent.adapters.Prepare(s.Tool, t.req.Principal, args)
 	}
@@ -59,7 +60,7 @@ func (c *skillCall) send(ctx context.Context, on Page, approval string) (string,
 	}
 	response, err := tab.Invoke(ctx, page.Invoke{
 		Source: s.Source, ID: s.ID, Args: c.args, Request: c.adapted.Request,
-		Review: approval, Reclassified: s.Reads() && s.Claimed != catalog.EffectRead,
+		Review: approval, Reclassified: s.Reads() && (s.Source == page.SourceRegistered || s.Claimed != catalog.EffectRead),
 	})
 	if err != nil {
 		return "", err

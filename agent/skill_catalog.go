@@ -179,10 +179,16 @@ func (t *turn) matchSkills(ctx context.Context) {
 
 // likely is the least match for a skill, which is higher where the page or a passage seems to have the answer.
 func (t *turn) likely() float64 {
-	if place, ok := certain(t.lookup.places); ok && place.Sought || t.kind != task.Order && len(t.prompt.Found.Quotes) > 0 {
+	if place, ok := certain(t.lookup.places); ok && place.Sought || t.kind != task.Order && t.documented() {
 		return offerScore + closeMatch
 	}
 	return likelyScore
+}
+
+// documented reports whether a passage covers the question.
+func (t *turn) documented() bool {
+	_, covered := certain(t.lookup.passages)
+	return covered || len(t.prompt.Found.Quotes) > 0
 }
 
 // namedTools are those that the best passage for the question refers to by {{tool:…}}.

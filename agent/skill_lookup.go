@@ -56,7 +56,7 @@ func (t *turn) fittingReads() []fitting {
 		cover := support.Match(asksToRead.ReplaceAllString(rest, ""), about)
 		needs := slices.ContainsFunc(m.item.Schema.Params(), func(p skill.Param) bool { return p.Required && len(p.Choices) == 0 })
 		// With nothing that is plainly a value, a passage on the subject is the likelier answer.
-		if cover < offerScore || needs && len(values) == 0 || !plain && len(t.prompt.Found.Quotes) > 0 {
+		if cover < offerScore || needs && len(values) == 0 || !plain && (t.documented() || m.score < likelyScore || len(values) > 1) {
 			continue
 		}
 		fits = append(fits, scored[fitting]{fitting{m.item, values, cover >= certainScore && (plain || len(values) == 0)}, m.score})

@@ -74,7 +74,8 @@ func TestADomainWithoutSkillsHearsNothingOfThem(t *testing.T) {
 }
 
 func TestSkillsFollowViewLocaleAndRules(t *testing.T) {
-	f := newSkillFixture(t, native(), rules(`skills:
+	f := newSkillFixture(t, native(), rules(`hints: /hints.json
+skills:
   discovered:
     - {id: "GET /api/staff", block: true}
     - {id: "GET /api/purge", effect: write}
@@ -140,8 +141,10 @@ func TestCodeLooksUpForAModelThatTakesUpNoTools(t *testing.T) {
 	if hasMode(t, turn, history.ModeUnknown); turn.Answer.Text != "“Search the catalogue” found nothing." {
 		t.Errorf("%q", turn.Answer.Text)
 	}
-	f.ask(fineQuestion, says(fineAnswer))
-	f.hasSent("GET /books?q=Moby+Dick|GET /books?q=Bleak+House|GET /books?q=Moby+Dick")
+	if turn = f.ask(fineQuestion, says(fineAnswer)); len(turn.Calls) != 1 {
+		t.Errorf("a question for Knowledge took %d calls", len(turn.Calls))
+	}
+	f.hasSent("GET /books?q=Moby%20Dick|GET /books?q=Bleak%20House|GET /books?q=Moby%20Dick")
 
 	// A model with tool calls has its own try first.
 	f = newSkillFixture(t, native())

@@ -12,6 +12,8 @@ type Discover struct {
 	// Observe is false where the author has switched observed requests off.
 	Observe bool   `json:"observe,omitempty"`
 	Hints   string `json:"hints,omitempty"`
+	// Private selects the regions whose tools and contexts do not exist.
+	Private []string `json:"private,omitempty"`
 }
 
 // Discovery is what a page offers now.
@@ -59,7 +61,7 @@ type Invoke struct {
 	Request *Request       `json:"request,omitempty"`
 	// Review is the id of the approval, unless the skill only reads.
 	Review string `json:"review,omitempty"`
-	// Reclassified is true where the author has ruled that the skill only reads, though the page does not say so.
+	// Reclassified is true where it is by the author's word that the skill only reads.
 	Reclassified bool `json:"reclassified,omitempty"`
 }
 

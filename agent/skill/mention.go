@@ -46,6 +46,7 @@ func Mentions(question, about string) (values []string, plain bool) {
 		return values, true
 	}
 	for _, span := range task.Spans("? "+question, about) {
+		values = slices.DeleteFunc(values, func(v string) bool { return len(v) < 3 && task.Stands(v, span.Text) })
 		if !slices.Contains(values, span.Text) {
 			values = append(values, span.Text)
 		}
