@@ -7,15 +7,20 @@ import (
 	"io/fs"
 )
 
-//go:embed dist
+//go:embed dist admin
 var files embed.FS
 
 // Dist returns the widget: embed.js, and beside it the files that it loads,
 // whose names change with their content.
-func Dist() fs.FS {
-	dist, err := fs.Sub(files, "dist")
+func Dist() fs.FS { return folder("dist") }
+
+// Admin returns the backoffice's templates, translations and static files.
+func Admin() fs.FS { return folder("admin") }
+
+func folder(name string) fs.FS {
+	sub, err := fs.Sub(files, name)
 	if err != nil {
-		panic(err) // Sub fails only for a malformed name, and this one is constant.
+		panic(err) // Sub fails only for a malformed name, and these are constant.
 	}
-	return dist
+	return sub
 }

@@ -18,7 +18,7 @@ import (
 type ApplyOptions struct {
 	// DryRun reports the changes and makes none.
 	DryRun bool `json:"dry_run,omitempty"`
-	// Force overwrites entities that were last written by anything but an operator's Apply.
+	// Force overwrites entities that were last written by an edit, or for an operator by staff.
 	Force bool `json:"force,omitempty"`
 }
 
@@ -81,8 +81,8 @@ func (c Changes) String() string {
 // edits and o.Force is not set, it returns the changes with a fault.Conflict, in a dry run too.
 // The bytes of its files must be stored; search.Index.Apply also sees to it that they are read.
 func (s *Store) Apply(actor account.Principal, c *catalog.Catalog, o ApplyOptions) (Changes, error) {
-	if actor.Kind != account.Operator {
-		return Changes{}, fault.New(fault.Forbidden, "Only an operator may apply content. Run lotse apply on the server.")
+	if !actor.MaySomewhere(account.Author) {
+		return Changes{}, fault.New(fault.Forbidden, "Only an operator or an author may apply content. Run lotse apply on the server.")
 	}
 	if err := c.Validate().Err(); err != nil {
 		return Changes{}, err
@@ -94,7 +94,10 @@ func (s *Store) Apply(actor account.Principal, c *catalog.Catalog, o ApplyOption
 	}
 	var changes Changes
 	review := func(tx *bolt.Tx) (err error) {
-		if changes, err = compare(tx, c.Domain.ID, next); err != nil || o.Force {
+		if err := mayApply(tx, actor, c); err != nil {
+			return err
+		}
+		if changes, err = compare(tx, actor.Kind, c.Domain.ID, next); err != nil || o.Force {
 			return err
 		}
 		return changes.conflict()
@@ -116,12 +119,18 @@ func (s *Store) Apply(actor account.Principal, c *catalog.Catalog, o ApplyOption
 	return changes, err
 }
 
-func compare(tx *bolt.Tx, domain string, next *encoded) (Changes, error) {
+// yieldsTo reports whether an apply may replace the entity without Force. What
+// staff sent through the API need not be in the operator's folder.
+func (s stamp) yieldsTo(by account.Kind) bool {
+	return s.Action == actionApply && (s.Kind == account.Operator || s.Kind == by)
+}
+
+func compare(tx *bolt.Tx, by account.Kind, domain string, next *encoded) (Changes, error) {
 	changes := Changes{Domain: domain, Revision: next.Revision, Items: []Change{}}
 	note := func(op Op, name string, last *stamp) {
 		kind, id, _ := strings.Cut(name, "/")
 		change := Change{Op: op, Kind: kind, ID: id}
-		if last != nil && (last.Action != actionApply || last.Kind != account.Operator) {
+		if last != nil && !last.yieldsTo(by) {
 			change.EditedBy = account.Principal{Kind: last.Kind, ID: last.ID}.Owner()
 		}
 		changes.Items = append(changes.Items, change)
@@ -192,7 +201,7 @@ func (w writer) commit(changes Changes, next *encoded) error {
 		if !changed[name] {
 			// An edit that the folder has taken over is the folder's from now on.
 			var record entityRecord
-			if record, err = getEntity(w.Tx, changes.Domain, name); err == nil && record.Writer.Action == actionApply {
+			if record, err = getEntity(w.Tx, changes.Domain, name); err == nil && record.Writer.yieldsTo(w.stamp.Kind) {
 				continue
 			}
 		}

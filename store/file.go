@@ -83,9 +83,10 @@ func (w writer) putInFiles(name, key string, record any) error {
 	return put(b, []byte(key), record)
 }
 
+// mayHandleFiles asks for no App, since bytes have none. The API keeps an author to the digests of their own.
 func mayHandleFiles(p account.Principal) error {
-	if p.Kind != account.Operator {
-		return fault.New(fault.Forbidden, "Only an operator may handle files. Use the lotse commands on the server.")
+	if !p.MaySomewhere(account.Author) {
+		return fault.New(fault.Forbidden, "Only an operator or an author may handle files. Use the lotse commands on the server.")
 	}
 	return nil
 }

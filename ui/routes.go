@@ -3,40 +3,65 @@ package ui
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"strings"
 	"time"
 
 	"lotse/assets"
 	"lotse/store/account"
 	"lotse/store/fault"
+	"lotse/ui/api"
 	"lotse/ui/reply"
 )
 
 // routes is all that the network can reach.
 func (p *Parts) routes(sessions, demo http.Handler) (http.Handler, error) {
+	table, err := p.routeTable(sessions, demo)
+	if err != nil {
+		return nil, err
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/", reply.Wrap(p.log, p.notFound))
+	for pattern, h := range table {
+		mux.Handle(strings.Replace(pattern, "/", p.config.BasePath+"/", 1), h)
+	}
+	return withSafeHeaders(mux), nil
+}
+
+// routeTable holds the handlers by pattern, without the base path.
+func (p *Parts) routeTable(sessions, demo http.Handler) (map[string]http.Handler, error) {
 	files, err := loadStatic(assets.Dist())
 	if err != nil {
 		return nil, fmt.Errorf("load the built-in files: %w", err)
 	}
-	base := p.config.BasePath
-	mux := http.NewServeMux()
-	handle := func(pattern string, h reply.Handler) { mux.Handle(pattern, reply.Wrap(p.log, h)) }
-
-	handle("GET "+base+"/healthz", healthy)
-	handle("GET "+base+"/readyz", p.ready)
-	handle("GET "+base+"/embed.js", p.embedScript(files))
-	handle("GET "+base+"/assets/{name...}", files.asset)
-	handle("GET "+base+"/files/{grant}/{name}", p.original)
-	handle(base+"/api/", unauthenticated)
-	handle("/", p.notFound)
-	mux.Handle("GET "+base+"/bridge", sessions)
-	if demo == nil {
-		handle("GET "+base+"/{$}", front)
-	} else {
-		mux.Handle(base+"/demo/", http.StripPrefix(base+"/demo", demo))
-		mux.Handle("GET "+base+"/{$}", http.RedirectHandler(base+"/demo/", http.StatusFound))
+	pages, err := p.backoffice()
+	if err != nil {
+		return nil, err
 	}
-	return withSafeHeaders(mux), nil
+	handlers := map[string]reply.Handler{
+		"GET /{$}":                  front,
+		"GET /healthz":              healthy,
+		"GET /readyz":               p.ready,
+		"GET /embed.js":             p.embedScript(files),
+		"GET /assets/{name...}":     files.asset,
+		"GET /files/{grant}/{name}": p.original,
+	}
+	maps.Copy(handlers, p.userRoutes())
+	maps.Copy(handlers, pages.Routes())
+
+	network := p.apiOptions()
+	network.Principal = account.Principal{}
+	table := api.Routes(network)
+	for pattern, h := range handlers {
+		table[pattern] = reply.Wrap(p.log, h)
+	}
+	table["GET /bridge"] = sessions
+	if base := p.config.BasePath; demo != nil {
+		table["/demo/"] = http.StripPrefix(base+"/demo", demo)
+		table["GET /{$}"] = http.RedirectHandler(base+"/demo/", http.StatusFound)
+	}
+	return table, nil
 }
 
 // withSafeHeaders assumes a reply that is no page. A page sets a policy of its own.
@@ -83,11 +108,6 @@ func (p *Parts) ready(w http.ResponseWriter, r *http.Request) error {
 	return reply.JSON(w, body)
 }
 
-func unauthenticated(w http.ResponseWriter, _ *http.Request) error {
-	w.Header().Set("WWW-Authenticate", `Bearer realm="lotse"`)
-	return fault.New(reply.Unauthenticated, "The API takes no request from the network without credentials. Use the lotse commands on the server.")
-}
-
 func (p *Parts) notFound(_ http.ResponseWriter, _ *http.Request) error {
 	return fault.New(fault.NotFound, "Nothing is served here. The assistant's script is at %s/embed.js?domain=ID.", p.config.BasePath)
 }
@@ -96,6 +116,7 @@ func front(w http.ResponseWriter, _ *http.Request) error {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	_, _ = fmt.Fprint(w, "Lotse is running.\n\n"+
 		"Store a domain with `lotse apply FOLDER`, then load embed.js?domain=ID from this address in the application's pages.\n"+
+		"Staff sign in at admin/, below this address.\n"+
 		"To see a sample application, run `lotse demo`.\n")
 	return nil
 }

@@ -1,20 +1,61 @@
 package ui
 
 import (
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+
+	"lotse/assets"
 	"lotse/installer/config"
 	"lotse/store/account"
+	"lotse/ui/admin"
 	"lotse/ui/api"
 	"lotse/ui/auth"
 )
 
-// staffParts are made when they are first needed.
-type staffParts struct{}
+// staffParts are made when they are first needed: a command needs no pages.
+type staffParts struct {
+	once  sync.Once
+	auth  *auth.Service
+	pages *admin.Pages
+}
+
+func (p *Parts) auth() *auth.Service {
+	p.staff.once.Do(func() {
+		// Until Serve knows better, links go by the configured address.
+		_, port, _ := net.SplitHostPort(p.config.Listen)
+		number, _ := strconv.Atoi(port)
+		p.staff.auth = auth.New(p.config, p.store, p.log, urlOf(p.config.Listen, number)+p.config.BasePath)
+	})
+	return p.staff.auth
+}
+
+// backoffice readies the sign-in and its pages, before the first request.
+func (p *Parts) backoffice() (_ *admin.Pages, err error) {
+	if err := p.auth().Start(); err != nil {
+		return nil, err
+	}
+	p.staff.pages, err = admin.New(admin.Options{Auth: p.auth(), Store: p.store, Config: p.config, Files: assets.Admin(), Log: p.log})
+	return p.staff.pages, err
+}
 
 func (p *Parts) proxies() auth.Proxies { return config.Prefixes(p.config.SignIn.Proxies) }
 
+// signOn answers with the organisation's sign-in, which ends at returnPath. That has the base path.
+func (p *Parts) signOn(w http.ResponseWriter, r *http.Request, returnPath string) error {
+	return p.staff.pages.SignOn(w, r, returnPath)
+}
+
+// signedOn reads the result of signOn, once. A session of staff does not count.
+func (p *Parts) signedOn(r *http.Request) (subject string, groups []string, ok bool) {
+	who, ok := p.auth().SignedOn(r)
+	return who.Subject, who.Groups, ok
+}
+
 func (p *Parts) apiOptions() api.Options {
 	return api.Options{
-		Store: p.store, Index: p.index, Agent: p.agent, Log: p.log,
+		Store: p.store, Index: p.index, Agent: p.agent, Auth: p.auth(), Log: p.log,
 		Principal: account.CommandLine(),
 		Status:    api.Status{Ollama: p.config.OllamaShown(), Model: ModelName(p.config)},
 	}

@@ -32,6 +32,8 @@ type ServeOptions struct {
 	// Listening is given the server's URL, with its base path and no closing
 	// slash, once browsers and commands can connect.
 	Listening func(url string)
+	// Setup, if set, is then given the link that makes the first admin, unless there is one.
+	Setup func(link string)
 }
 
 // Serve runs the service until ctx ends, and then shuts it down in good order.
@@ -49,6 +51,13 @@ func (p *Parts) Serve(ctx context.Context, o ServeOptions) error {
 		return err
 	}
 
+	url := urlOf(p.config.Listen, network.Addr().(*net.TCPAddr).Port) + p.config.BasePath
+	p.auth().Listening(url)
+	setup, err := p.auth().SetupLink()
+	if err != nil {
+		return errors.Join(err, network.Close())
+	}
+
 	// The work outlives ctx by a moment, so that it ends with a cause of our choosing.
 	life, end := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer end(nil)
@@ -64,9 +73,11 @@ func (p *Parts) Serve(ctx context.Context, o ServeOptions) error {
 	} else {
 		running.Go(func() { failed <- private.Serve(socket) })
 	}
-	url := urlOf(p.config.Listen, network.Addr()) + p.config.BasePath
 	p.log.Info("listening", "url", url, "data", p.config.Data)
 	o.Listening(url)
+	if setup != "" && o.Setup != nil {
+		o.Setup(setup)
+	}
 	running.Go(func() { p.agent.Run(life) })
 	running.Go(func() { p.index.Run(life) })
 	running.Go(func() { p.retain(life) })
@@ -123,10 +134,10 @@ func listen(address string) (net.Listener, error) {
 }
 
 // urlOf is where a browser on this machine finds the server.
-func urlOf(configured string, bound net.Addr) string {
+func urlOf(configured string, port int) string {
 	host, _, _ := net.SplitHostPort(configured)
 	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "127.0.0.1"
 	}
-	return "http://" + net.JoinHostPort(host, strconv.Itoa(bound.(*net.TCPAddr).Port))
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(port))
 }

@@ -1,5 +1,6 @@
-// Package api is the JSON API under /api/v1, and its client. The commands use it
-// through the control socket, or, when no service runs, inside their own process.
+// Package api is the JSON API under /api/v1, and its client. It faces the network behind
+// credentials. The commands use it through the control socket, or, when no service
+// runs, inside their own process.
 package api
 
 import (
@@ -14,6 +15,7 @@ import (
 	"lotse/store"
 	"lotse/store/account"
 	"lotse/store/fault"
+	"lotse/ui/auth"
 	"lotse/ui/reply"
 )
 
@@ -23,13 +25,14 @@ const (
 	maxRequest = 1 << 20
 )
 
-// Options are all required.
+// Options are required, but for Principal.
 type Options struct {
 	Store *store.Store
 	Index *search.Index
 	Agent *agent.Agent
+	Auth  *auth.Service
 	Log   *slog.Logger
-	// Principal is whom every request acts as. Authentication comes before this handler.
+	// Principal, if set, is whom every request acts as. Otherwise each must bring credentials.
 	Principal account.Principal
 	Status    Status
 }
@@ -40,7 +43,10 @@ type Status struct {
 	Model  string `json:"model"`
 }
 
-type handlers Options
+type handlers struct {
+	Options
+	uploads *uploads
+}
 
 // route is a pattern, and the role that it takes: in the App of its {domain}, or else in all Apps.
 type route struct {
@@ -52,38 +58,45 @@ type route struct {
 func (h handlers) routes() []route {
 	return slices.Concat([]route{
 		{"GET /api/v1/status", account.Admin, h.status},
-		{"GET /api/v1/domains", account.Author, h.domains},
+		{"GET /api/v1/domains", anyStaff, h.domains},
 		{"GET /api/v1/domains/{domain}", account.Author, h.export},
-		{"PUT /api/v1/domains/{domain}", account.Author, h.apply},
+		{"PUT /api/v1/domains/{domain}", inSomeApp(account.Author), h.apply},
 		{"POST /api/v1/domains/{domain}/ask", account.Author, h.ask},
 		{"POST /api/v1/domains/{domain}/search", account.Author, h.search},
 		{"GET /api/v1/domains/{domain}/files", account.Author, h.files},
 		{"GET /api/v1/domains/{domain}/file", account.Author, h.getFile},
 		{"POST /api/v1/domains/{domain}/vectors", account.Author, h.embed},
-		{"POST /api/v1/files/missing", account.Author, h.missingFiles},
-		{"PUT /api/v1/files/{digest}", account.Author, h.putFile},
-	}, h.skillRoutes(), h.recordRoutes())
+		{"POST /api/v1/domains/{domain}/tools/call", account.Author, h.tryTool},
+		{"POST /api/v1/files/missing", inSomeApp(account.Author), h.missingFiles},
+		{"PUT /api/v1/files/{digest}", inSomeApp(account.Author), h.putFile},
+	}, h.staffRoutes(), h.skillRoutes(), h.recordRoutes())
 }
 
-// New returns the API's routes.
+// Routes returns the API's handlers by pattern. Each checks its caller.
+func Routes(o Options) map[string]http.Handler {
+	h := handlers{o, &uploads{}}
+	all := map[string]http.Handler{}
+	for _, r := range append(h.routes(), route{"/api/", anyStaff, unknown}) {
+		all[r.pattern] = reply.Wrap(o.Log, h.guard(r.role, h.frank(r.handle)))
+	}
+	return all
+}
+
+// New returns the API on its own.
 func New(o Options) http.Handler {
-	h := handlers(o)
 	mux := http.NewServeMux()
-	for _, r := range h.routes() {
-		mux.Handle(r.pattern, reply.Wrap(o.Log, h.frank(r.handle)))
+	for pattern, h := range Routes(o) {
+		mux.Handle(pattern, h)
 	}
 	mux.Handle("/", reply.Wrap(o.Log, unknown))
 	return mux
 }
 
-// principal is whom a request acts as.
-func (h handlers) principal(*http.Request) account.Principal { return h.Principal }
-
 // frank shows an internal error to an operator, who could read it in the log anyway.
 func (h handlers) frank(handle reply.Handler) reply.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		err := handle(w, r)
-		if err != nil && fault.KindOf(err) == fault.Internal && h.Principal.Kind == account.Operator && r.Context().Err() == nil {
+		if err != nil && fault.KindOf(err) == fault.Internal && h.principal(r).Kind == account.Operator && r.Context().Err() == nil {
 			return fault.New(fault.Internal, "%v", err)
 		}
 		return err

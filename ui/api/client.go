@@ -8,8 +8,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/url"
-	"strings"
 	"sync"
 
 	"lotse/store"
@@ -61,10 +59,12 @@ func (c *Client) Search(ctx context.Context, domain string, r SearchRequest) (Se
 	return call[SearchReply](ctx, c, http.MethodPost, domainPath(domain)+"/search", r)
 }
 
-// domainPath escapes dots too, so that a mistyped ".." is an unknown domain and not a redirect.
-func domainPath(id string) string {
-	return "domains/" + strings.ReplaceAll(url.PathEscape(id), ".", "%2E")
+// Domains lists the domains with their Apps.
+func (c *Client) Domains(ctx context.Context) ([]store.Deployment, error) {
+	return call[[]store.Deployment](ctx, c, http.MethodGet, "domains", nil)
 }
+
+func domainPath(id string) string { return "domains/" + segment(id) }
 
 func call[T any](ctx context.Context, c *Client, method, path string, body any) (result T, err error) {
 	var data []byte

@@ -4,6 +4,8 @@ import (
 	"net/http"
 
 	"lotse/store"
+	"lotse/store/account"
+	"lotse/store/audit"
 	"lotse/store/catalog"
 	"lotse/store/fault"
 	"lotse/ui/reply"
@@ -16,17 +18,26 @@ type ApplyRequest struct {
 	Force   bool            `json:"force,omitempty"`
 }
 
-func (h handlers) domains(w http.ResponseWriter, _ *http.Request) error {
-	domains, err := h.Store.Domains(h.Principal)
+// domains gives a domain's settings only to its authors.
+func (h handlers) domains(w http.ResponseWriter, r *http.Request) error {
+	all, err := h.Store.Deployments(h.principal(r))
 	if err != nil {
 		return err
 	}
-	return reply.JSON(w, append([]catalog.Domain{}, domains...))
+	for i, d := range all {
+		if !h.principal(r).May(account.Author, d.Name) {
+			all[i].Domain = catalog.Domain{ID: d.ID, Draft: d.Draft}
+		}
+	}
+	return reply.JSON(w, append([]store.Deployment{}, all...))
 }
 
 func (h handlers) export(w http.ResponseWriter, r *http.Request) error {
-	c, err := h.Store.Catalog(h.Principal, r.PathValue("domain"))
+	c, err := h.Store.Catalog(h.principal(r), r.PathValue("domain"))
 	if err != nil {
+		return err
+	}
+	if err := h.Store.Audit(h.principal(r), audit.Event{Action: "export_content", Domain: c.Domain.ID, Object: c.Revision}); err != nil {
 		return err
 	}
 	return reply.JSON(w, c)
@@ -41,12 +52,15 @@ func (h handlers) apply(w http.ResponseWriter, r *http.Request) error {
 	if request.Catalog.Domain.ID != id {
 		return fault.New(fault.Invalid, "The address names the domain %q and the body %q. Make them agree.", id, request.Catalog.Domain.ID)
 	}
-	changes, err := h.Index.Apply(r.Context(), h.Principal, &request.Catalog, store.ApplyOptions{DryRun: request.DryRun, Force: request.Force})
+	if err := h.mayName(h.principal(r), request.Catalog.Files); err != nil {
+		return err
+	}
+	changes, err := h.Index.Apply(r.Context(), h.principal(r), &request.Catalog, store.ApplyOptions{DryRun: request.DryRun, Force: request.Force})
 	if err != nil {
 		return err
 	}
 	if !request.DryRun {
-		h.Log.Info("domain applied", "domain", id, "actor", h.Principal.Owner())
+		h.Log.Info("domain applied", "domain", id, "actor", h.principal(r).Owner())
 	}
 	return reply.JSON(w, changes)
 }

@@ -3,9 +3,11 @@ package api
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"lotse/search/extract"
+	"lotse/store/audit"
 	"lotse/store/fault"
 	"lotse/ui/reply"
 )
@@ -16,26 +18,35 @@ func (h handlers) missingFiles(w http.ResponseWriter, r *http.Request) error {
 	if err := decode(w, r, maxRequest, &digests); err != nil {
 		return err
 	}
-	missing, err := h.Store.MissingFiles(h.Principal, digests)
+	missing, err := h.Store.MissingFiles(h.principal(r), digests)
 	if err != nil {
 		return err
 	}
-	return reply.JSON(w, append([]string{}, missing...))
+	known, err := h.known(h.principal(r))
+	if err != nil {
+		return err
+	}
+	absent := map[string]bool{}
+	for _, digest := range missing {
+		absent[digest] = true
+	}
+	return reply.JSON(w, append([]string{}, slices.DeleteFunc(digests, func(d string) bool { return known(d) && !absent[d] })...))
 }
 
 func (h handlers) putFile(w http.ResponseWriter, r *http.Request) error {
-	err := h.Store.PutFile(h.Principal, r.PathValue("digest"), http.MaxBytesReader(w, r.Body, extract.MaxBytes))
+	err := h.Store.PutFile(h.principal(r), r.PathValue("digest"), http.MaxBytesReader(w, r.Body, extract.MaxBytes))
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return fault.New(fault.TooLarge, "The file is over the limit of %d MB. Split it.", extract.MaxBytes/1_000_000)
 	}
 	if err != nil {
 		return err
 	}
+	h.uploads.add(h.principal(r), r.PathValue("digest"))
 	return reply.JSON(w, struct{}{})
 }
 
 func (h handlers) getFile(w http.ResponseWriter, r *http.Request) error {
-	c, err := h.Store.Catalog(h.Principal, r.PathValue("domain"))
+	c, err := h.Store.Catalog(h.principal(r), r.PathValue("domain"))
 	if err != nil {
 		return err
 	}
@@ -47,7 +58,11 @@ func (h handlers) getFile(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if err := h.Store.Audit(h.principal(r), audit.Event{Action: "export_file", Domain: c.Domain.ID, Object: f.Digest}); err != nil {
+		return err
+	}
 	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Cache-Control", "no-store")
 	http.ServeContent(w, r, "", time.Time{}, content)
 	return nil
 }
@@ -58,7 +73,7 @@ func (h handlers) files(w http.ResponseWriter, r *http.Request) error {
 		// The state of a domain that does not load is worth seeing all the more.
 		_ = h.Index.Load(r.Context(), r.PathValue("domain"))
 	}
-	status, err := h.Index.Status(h.Principal, r.PathValue("domain"))
+	status, err := h.Index.Status(h.principal(r), r.PathValue("domain"))
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"lotse/agent"
 	"lotse/agent/page"
 	"lotse/installer/config"
+	"lotse/store/account"
 	"lotse/store/fault"
 	"lotse/store/history"
 	"lotse/ui/reply"
@@ -55,7 +56,7 @@ type Hit struct {
 }
 
 func (h handlers) request(r *http.Request, locale string) agent.Request {
-	request := agent.Request{Principal: h.Principal, Domain: r.PathValue("domain")}
+	request := agent.Request{Principal: h.principal(r), Domain: r.PathValue("domain")}
 	if locale != "" {
 		request.Languages = []string{locale}
 	}
@@ -75,15 +76,15 @@ func (h handlers) ask(w http.ResponseWriter, r *http.Request) error {
 	}
 	answer := AskReply{Turn: turn}
 	if turn.Cause == history.CauseModelFailed || slices.Contains(turn.Answer.Notices, history.NoticeNoModel) {
-		answer.ModelTrouble = h.modelTrouble(ctx, r.PathValue("domain"), turn)
+		answer.ModelTrouble = h.modelTrouble(ctx, h.principal(r), r.PathValue("domain"), turn)
 	}
 	return reply.JSON(w, answer)
 }
 
 // modelTrouble looks at the turn's own record first: a model that is installed
 // counts as ready, though it may fail to load.
-func (h handlers) modelTrouble(ctx context.Context, domain string, turn page.Turn) string {
-	stored, _ := h.Store.Turns(h.Principal, domain, turn.Conversation) // The answer stands without its explanation.
+func (h handlers) modelTrouble(ctx context.Context, p account.Principal, domain string, turn page.Turn) string {
+	stored, _ := h.Store.Turns(p, domain, turn.Conversation) // The answer stands without its explanation.
 	for _, t := range stored {
 		if n := len(t.Calls); t.ID == turn.ID && n > 0 && t.Calls[n-1].Error != "" {
 			return t.Calls[n-1].Error
@@ -125,7 +126,7 @@ func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
 	}
 	found := SearchReply{Query: request.Query, Hits: []Hit{}}
 	if strings.TrimSpace(request.Query) == "" {
-		if _, err := h.Store.Catalog(h.Principal, r.PathValue("domain")); err != nil {
+		if _, err := h.Store.Catalog(h.principal(r), r.PathValue("domain")); err != nil {
 			return err
 		}
 		return reply.JSON(w, found)

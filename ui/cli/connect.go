@@ -37,6 +37,9 @@ func (in *invocation) withAPI(ctx context.Context, needs access, use func(client
 		c.Model, c.EmbeddingModel = config.NoModel, ui.EmbedderName(c)
 	}
 	if c.Data != "" && !needs.creates && store.Absent(c.Data) {
+		if !needs.previews && c.Domain == "" {
+			return fmt.Errorf("there is no data folder at %s; set one up with `lotse serve`, or name the right folder with --data", c.Data)
+		}
 		if !needs.previews {
 			return fmt.Errorf("there is no data folder at %s, and so no domain %q; store one with `lotse apply FOLDER`, or name the right folder with --data", c.Data, c.Domain)
 		}

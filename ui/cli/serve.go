@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
+	"log/slog"
 
 	"lotse/assets/demo"
 	"lotse/store/folder"
@@ -29,11 +29,17 @@ type modelFlags struct {
 	KeepAlive string        `placeholder:"TIME" help:"How long Ollama keeps the model loaded, such as 8h, or forever."`
 }
 
+type signInFlags struct {
+	PublicURL      string `placeholder:"URL" help:"The origin at which browsers find Lotse, such as https://lotse.example.org."`
+	TrustedProxies string `placeholder:"LIST" help:"Addresses or ranges of the proxies whose X-Forwarded-For is believed."`
+}
+
 type serveFlags struct {
-	Listen   string     `placeholder:"ADDR" help:"HOST:PORT to listen on (default: 127.0.0.1:8470)."`
-	BasePath string     `placeholder:"PATH" help:"Serve everything under this path."`
-	Model    modelFlags `embed:""`
-	Slots    string     `placeholder:"N" help:"Model calls at once; match OLLAMA_NUM_PARALLEL (default: 1)."`
+	Listen   string      `placeholder:"ADDR" help:"HOST:PORT to listen on (default: 127.0.0.1:8470)."`
+	BasePath string      `placeholder:"PATH" help:"Serve everything under this path."`
+	SignIn   signInFlags `embed:""`
+	Model    modelFlags  `embed:""`
+	Slots    string      `placeholder:"N" help:"Model calls at once; match OLLAMA_NUM_PARALLEL (default: 1)."`
 }
 
 type serveCommand struct {
@@ -44,6 +50,7 @@ func (serveCommand) Run(ctx context.Context, in *invocation) error {
 	return in.withService(ctx, func(parts *ui.Parts) error {
 		return parts.Serve(ctx, ui.ServeOptions{
 			Listening: func(url string) { in.out.printf("Lotse is listening on %s\n", url) },
+			Setup:     in.printSetup,
 		})
 	})
 }
@@ -54,32 +61,43 @@ type demoCommand struct {
 
 func (demoCommand) Run(ctx context.Context, in *invocation) error {
 	return in.withService(ctx, func(parts *ui.Parts) error {
-		app, err := setUpDemo(ctx, api.Within(parts.OperatorAPI()))
+		app, err := parts.Demo()
+		if err == nil {
+			err = setUpDemo(ctx, api.Within(parts.OperatorAPI()))
+		}
 		if err != nil {
 			return fmt.Errorf("set up the demo: %w", err)
 		}
 		return parts.Serve(ctx, ui.ServeOptions{
 			Demo:      app,
 			Listening: func(url string) { in.out.printf("The demo is at %s/demo/\n", url) },
+			Setup:     in.printSetup,
 		})
 	})
 }
 
-func setUpDemo(ctx context.Context, client *api.Client) (http.Handler, error) {
+func setUpDemo(ctx context.Context, client *api.Client) error {
 	content, findings := folder.Read(demo.Content(), func(string) (string, bool) { return "", false })
 	if content == nil {
-		return nil, fmt.Errorf("its content is broken:\n%v", findings)
+		return fmt.Errorf("its content is broken:\n%v", findings)
 	}
 	if err := api.Digest(ctx, content, demo.Content()); err != nil {
-		return nil, err
+		return err
 	}
 	if err := client.Upload(ctx, content.Files, demo.Content(), nil); err != nil {
-		return nil, err
+		return err
 	}
-	if _, err := client.Apply(ctx, api.ApplyRequest{Catalog: *content}); err != nil {
-		return nil, err
+	_, err := client.Apply(ctx, api.ApplyRequest{Catalog: *content})
+	return err
+}
+
+// printSetup leaves standard output its one line, which scripts read, and a JSON log its form.
+func (in *invocation) printSetup(link string) {
+	if in.config.LogJSON {
+		slog.New(slog.NewJSONHandler(in.notes, nil)).Warn("there is no admin yet; the link works once, within 24 hours", "setup_link", link)
+		return
 	}
-	return demo.App()
+	in.notes.printf("There is no admin yet. This link makes one, once, within 24 hours:\n  %s\n", link)
 }
 
 func (in *invocation) withService(ctx context.Context, serve func(*ui.Parts) error) error {

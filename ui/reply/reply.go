@@ -33,12 +33,15 @@ func Wrap(log *slog.Logger, h Handler) http.Handler {
 			return
 		}
 		kind := fault.KindOf(err)
+		if kind == Unauthenticated {
+			w.Header().Set("WWW-Authenticate", `Bearer realm="lotse"`)
+		}
 		if kind == fault.Internal && !errors.Is(err, r.Context().Err()) {
 			log.Error("request failed", "route", r.Pattern, "error", err)
 		} else {
 			log.Debug("request refused", "route", r.Pattern, "reason", kind)
 		}
-		_ = send(w, statusOf(kind), Failure{Code: kind, Message: fault.Message(err)}) // Two strings always encode.
+		_ = send(w, Status(kind), Failure{Code: kind, Message: fault.Message(err)}) // Two strings always encode.
 	})
 }
 
@@ -57,7 +60,8 @@ func send(w http.ResponseWriter, status int, body any) error {
 	return nil
 }
 
-func statusOf(kind fault.Kind) int {
+// Status is the HTTP status for a kind of fault.
+func Status(kind fault.Kind) int {
 	switch kind {
 	case fault.Invalid:
 		return http.StatusBadRequest
