@@ -22,13 +22,13 @@ type staffParts struct {
 }
 
 func (p *Parts) auth() *auth.Service {
-	p.staff.once.Do(func() {
+	p.staffOf().once.Do(func() {
 		// Until Serve knows better, links go by the configured address.
 		_, port, _ := net.SplitHostPort(p.config.Listen)
 		number, _ := strconv.Atoi(port)
-		p.staff.auth = auth.New(p.config, p.store, p.log, urlOf(p.config.Listen, number)+p.config.BasePath)
+		p.staffOf().auth = auth.New(p.config, p.store, p.log, urlOf(p.config.Listen, number)+p.config.BasePath)
 	})
-	return p.staff.auth
+	return p.staffOf().auth
 }
 
 // backoffice readies the sign-in and its pages, before the first request.
@@ -36,15 +36,15 @@ func (p *Parts) backoffice() (_ *admin.Pages, err error) {
 	if err := p.auth().Start(); err != nil {
 		return nil, err
 	}
-	p.staff.pages, err = admin.New(admin.Options{Auth: p.auth(), Store: p.store, Config: p.config, Files: assets.Admin(), Log: p.log})
-	return p.staff.pages, err
+	p.staffOf().pages, err = admin.New(admin.Options{Auth: p.auth(), Store: p.store, Config: p.config, Files: assets.Admin(), Log: p.log})
+	return p.staffOf().pages, err
 }
 
 func (p *Parts) proxies() auth.Proxies { return config.Prefixes(p.config.SignIn.Proxies) }
 
 // signOn answers with the organisation's sign-in, which ends at returnPath. That has the base path.
 func (p *Parts) signOn(w http.ResponseWriter, r *http.Request, returnPath string) error {
-	return p.staff.pages.SignOn(w, r, returnPath)
+	return p.staffOf().pages.SignOn(w, r, returnPath)
 }
 
 // signedOn reads the result of signOn, once. A session of staff does not count.
