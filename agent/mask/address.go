@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	houseNumber = regexp.MustCompile(`^\d{1,5}(?:[A-Za-z]\b| [a-hA-H](?:[,\n]|$| \d{4})| bis\b|\b)(?:(?: (?:Sur|Este|Norte))?(?: ?- ?|/)\d{1,3}[A-Za-z]?\b){0,3}(?: (?:Sur|Este|Norte)\b)?`)
+	houseNumber = regexp.MustCompile(`^\d{1,5}(?:[A-Za-z]\b| [a-hA-H](?:[,\n]|$| \d{4}| in )| bis\b|\b)(?:(?: (?:Sur|Este|Norte))?(?: ?- ?|/)\d{1,3}[A-Za-z]?\b){0,3}(?: (?:Sur|Este|Norte)\b)?`)
 	flat        = regexp.MustCompile(`^(?:` + comma + `(?:` + flatWord + `\.? ?#? ?(?:\d{1,4}[A-Za-z]{0,2}|[A-Z]\d{0,3})\b|# ?\d{1,4}[A-Z]?\b|` +
 		`(?:\d{1,2}\.?(?:o|a|ro|do|er)|[Bb]ajo|[Aa]tico|[Ee]ntresuelo)(?:[ -]?(?:[A-H]\b|\da\b|(?i:izq(?:da|uierda)?|dcha|der(?:echa)?|piso)\b)|\b)|` +
 		`\d{1,2}\. ?(?:OG|Stock|Etage)\b|(?:EG|DG|Hinterhaus)\b))+`)
@@ -41,6 +41,7 @@ var (
 	placePart   = regexp.MustCompile(`C\.? ?P\b\.?|[ie]n |(` + british + `|[A-Z]\d{4}[A-Z]{3}|(?:[A-Z]{1,2}-)?\d{4,7}(?:-\d{4})?)|([A-Za-z][A-Za-z'./-]*\b(?:\.? [A-Za-z][A-Za-z'./-]*\b)*)`)
 	// looseCode is for Latin America, where the postcode may follow the town and the state.
 	looseCode = regexp.MustCompile(`^(?:, ` + names + `(?: [a-z]+){0,2}){1,3},? (\d{4,7})(?:-\d{4})?\b`)
+	townAfter = regexp.MustCompile(`^ ` + town)
 	dwelling  = regexp.MustCompile(`(?i)\b(?:apt|apartment|apartamento|apto|suite|piso|depto|dpto|whg|stiege)\b`)
 )
 
@@ -123,7 +124,8 @@ func streetsAt(text string, at int) (found []street) {
 	if house == "" || oneOf(byteAt(text, end), ".:/-") && isDigit(byteAt(text, end+1)) {
 		return nil
 	}
-	if s, ok := streetBefore(text, at, end); ok {
+	// After a comma, five digits are a postcode.
+	if s, ok := streetBefore(text, at, end); ok && (before(text, at, 2) != ", " || len(digitsOf(after(text, at, 5))) < 5) {
 		found = append(found, s)
 	}
 	if s, ok := streetAfter(text, at, end); ok && s.plain {
@@ -160,7 +162,7 @@ func placeAfter(text string, s street) (end int, coded bool) {
 	}
 	if m := looseCode.FindStringSubmatch(rest); m != nil && s.plain && !isYear(m[1]) && !isDigit(byteAt(rest, len(m[0])+1)) &&
 		!slices.ContainsFunc(splitWords(m[0]), func(w string) bool { return phoneWords.labels.has(w) || keys.has(w) || labels.has(w) }) {
-		return end + len(m[0]), true
+		return end + len(m[0]) + len(townAfter.FindString(rest[len(m[0]):])), true
 	}
 	return end, end > s.end
 }

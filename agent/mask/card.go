@@ -10,7 +10,7 @@ const minCard, maxCard = 12, 19
 var (
 	cardWords = subject{
 		labels: words("card cards cc pan kreditkarte* karte karten* *karte tarjeta* visa mastercard amex maestro diners discover jcb cardnumber creditcard"),
-		hints:  words("pay paid payment charged debit credit zahl* bezahl* abbuch* belast* pag* cobr* cvv cvc"),
+		hints:  words("pay paid payment charge* account konto cuenta debit credit zahl* bezahl* abbuch* belast* pag* cobr* cvv cvc"),
 	}
 	// issued matches the prefixes and lengths that the card networks give out.
 	issued = regexp.MustCompile(`^(?:4(?:\d{12}|\d{15}|\d{17,18})|(?:[56]\d|2[2-7]|3[05689]|8[12])\d{14}|9792\d{12}|(?:3[47]|1\d)\d{13}|2131\d{11}` +
@@ -21,7 +21,7 @@ var (
 func findCards(text string) []span {
 	var found []span
 	var context *cues
-	for n := range numbers(text, " \t\n.-") {
+	for n := range numbers(text, " \t\n.-/") {
 		for i, first := 0, 0; i < len(n); i++ {
 			for j := min(i+5, len(n)); j > i; j-- {
 				part := n[i:j]
@@ -44,7 +44,7 @@ func findCards(text string) []span {
 // standsAlone reports whether n[i:j] is no piece of a longer key, nor the decimals of an amount.
 func standsAlone(text string, n number, i, j int) bool {
 	bound := func(g group) bool { return g.gap == "-" || g.gap == "." }
-	if i > 0 && bound(n[i]) || j < len(n) && bound(n[j]) {
+	if i > 0 && bound(n[i]) || j < len(n) && bound(n[j]) && (len(n[j].digits) > 2 || n[j].gap == n[j-1].gap || n[j].gap == ".") {
 		return false
 	}
 	// In a long row of blocks, one stretch in ten passes the checksum.

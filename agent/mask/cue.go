@@ -26,9 +26,9 @@ type subject struct{ labels, hints vocabulary }
 
 var (
 	// fillers stand between a label and its number.
-	fillers = words(`nr no n o num nro number numbers nummer nummern numero numeros id ist is es lautet was war are sind son de del
-		der die das the la el und and y or oder value app textbox with mit con`)
-	numberWords = words("nr no num nro number numbers nummer numero id")
+	fillers = words(`nr no n o num nro number numbers nummer nummern numero numeros ist is es lautet was war are sind son de del
+		der die das the la el und and y or oder value app textbox`)
+	numberWords = words("nr no num nro number numbers nummer numero")
 	keys        = words(`order* bestell* auftrag* auftrage *auftrag pedido* orden ordenes po so rechnung* *rechnung invoice* factura* inv
 		beleg* *beleg receipt recibo albaran lieferschein lieferung shipment parcel paket envio tracking seguimiento sendung*
 		ticket* case caso vorgang* expediente* antrag solicitud tramite folio radicado akte az ref reference referencia referenz* *referenz
@@ -36,10 +36,10 @@ var (
 		serial serie seriennr sn imei sku artikel* art article articulo item* part teil material* produkt* product* pos position
 		isbn issn ean gtin upc pzn cpv nsn cas unspsc asin hs taric katalog* catalog* key clave code codigo cod leika leistung* ags
 		*schlussel *zeichen *kennung *code *kennzahl *nummer *nummern *nr *stelle *konto blz account acct cuenta nif dni cif nie ssn cuit rut
-		version* ver v build release firmware patch rev revision kernel treiber driver update schema job batch charge lot lote
+		version* ver v build release firmware patch rev revision kernel treiber schema job batch id lot lote
 		timestamp zeitstempel datum date fecha ip port hash checksum flurstuck summe betrag total amount importe saldo werte values`)
 	// parties have phone numbers and, where the text says "number", keys of their own.
-	parties     = words("customer client member employee user patient student kunde kunden cliente socio empleado personal model file document record tax")
+	parties     = words("customer client member employee user patient student kunde kunden cliente socio empleado personal model file document record tax steuer nhs insurance passport")
 	possessives = words("my his her their our your new meine seine ihre unsere deine neue mi su tu nuestro nuevo")
 )
 
@@ -92,7 +92,10 @@ func (c cues) of(start, end int, s subject) cue {
 	lead := before(c.text, start, cueReach)
 	// A label may have a line of its own, above the number.
 	lead = strings.TrimRight(lead, " \t\n(+")
-	if found := s.judge(lead[strings.LastIndexByte(lead, '\n')+1:]); found != noCue {
+	lead = lead[strings.LastIndexByte(lead, '\n')+1:]
+	// In "Ticket 4711: 0171 1234567" the key has had its number. In a list of long keys it has more.
+	between := len(digitsOf(lead[strings.LastIndexFunc(lead, func(r rune) bool { return isLetter(byte(r)) })+1:]))
+	if found := s.judge(lead); found > noCue || found == keyCue && (between == 0 || between > minPhone || !oneOf(lead[len(lead)-1], ":,;|")) {
 		return found
 	}
 	trail, _, _ := strings.Cut(after(c.text, end, 30), "\n")

@@ -15,8 +15,8 @@ var (
 	atSign    = regexp.MustCompile(`(?i)@| @ | ?[(\[{<] ?(?:at|att|arroba|@) ?[)\]}>] ?| (?:at|arroba) `)
 	mailHost  = regexp.MustCompile(`(?i)^(?:[a-z0-9][a-z0-9_-]*(?:\.| ?[(\[{<] ?(?:dot|punkt|punto|\.) ?[)\]}>] ?))+(xn--[a-z0-9-]+|[a-z]{2,})`)
 	spokenDot = regexp.MustCompile(`(?i)^(?:[a-z0-9][a-z0-9-]*(?: (?:dot|punkt|punto) ))+([a-z]{2,3})\b`)
-	// A package's version and an image's density look like a host.
-	notAHost  = regexp.MustCompile(`^(?:v?\d+\.\d|\d(?:\.\d+)?x\.)`)
+	// A package's version and logo@2x.png look like a host.
+	notAHost  = regexp.MustCompile(`^v?\d+\.\d`)
 	fileTypes = words("png jpg jpeg gif svg webp avif ico js mjs ts css json html pdf txt service socket")
 )
 
@@ -25,7 +25,7 @@ func findEmails(text string) []span {
 	done := 0
 	for _, at := range atSign.FindAllStringIndex(text, -1) {
 		start := at[0]
-		for start > max(done, at[0]-maxLocalPart) && (isWord(text[start-1]) || oneOf(text[start-1], "._%+'-")) {
+		for start > max(done, at[0]-maxLocalPart) && (isWord(text[start-1]) || oneOf(text[start-1], "._%+'&-")) {
 			start--
 		}
 		if dots := strings.LastIndex(text[start:at[0]], "..."); dots >= 0 {

@@ -51,7 +51,8 @@ func findIBANs(text string) []span {
 				n = 0
 			}
 		}
-		if n > 0 {
+		// Words can pass the check too, one time in 97.
+		if n > 0 && len(digitsOf(string(chars[:n]))) >= min(n/2, 10) {
 			found = append(found, span{i, ends[n-1], kindIBAN})
 			i = ends[n-1] - 1
 		}

@@ -177,6 +177,8 @@ func rate(written string, n number) likeness {
 		return ifHinted
 	case len(digits) > 15:
 		return unlike
+	case n[0].digits == "011" && len(n) > 3 && len(digits) > 13 && n.joinedBy(" "): // Abroad, from North America
+		return likely
 	case digits[0] == '0':
 		return rateTrunk(written, n, digits)
 	}
@@ -245,7 +247,7 @@ func rateNational(written string, n number, digits string) likeness {
 	case is("1 4 4") && oneOf(digits[0], "29"): // Chile
 		return likely
 	case is("3 3 4", "2 4 4", "3 7", "3 3 2 2") && (digits[0] > '1' || is("2 4 4")) && !n.round() &&
-		!isYear(n[1].digits) && (!is("2 4 4", "3 7") || !n.joinedBy("-")): // Mexico, Colombia and Argentina
+		!isYear(n[1].digits) && (!is("2 4 4", "3 7") || !n.joinedBy("-") || slices.Contains([]string{"11", "15", "33", "55", "56", "81"}, n[0].digits)): // Mexico, Colombia and Argentina
 		return likely
 	case count == 9 && digits[0] >= '6', count == 10 && digits[0] > '1', count == 11 && digits[0] == '1', len(n) > 1 && count >= 7 && !n.thousands():
 		return ifHinted

@@ -186,6 +186,16 @@ func streetAfter(text string, at, end int) (street, bool) {
 	inHouse := listed && previous == "flat" // Flat 3, Rose Court
 	counted := labels.has(previous) || keys.has(previous) || isYear(after(text, at, 4)) && (previous == "in" || previous == "since")
 	s, lower := street{start: at}, false
+	if len(list) > 1 && typeLeads.has(list[0].lower) { // 14 Rue de Rivoli, 1200 Avenue of the Americas
+		for _, w := range list[1:] {
+			if w.capital {
+				s.end, s.plain = w.start+len(w.lower), !counted
+			} else if !particles.has(w.lower) && w.lower != "of" && w.lower != "the" {
+				break
+			}
+		}
+		return s, s.end > 0
+	}
 	for i, w := range list {
 		stop := w.start + len(w.lower)
 		numbered := i+1 < len(list) && list[i+1].numeral() && len(list[i+1].lower) <= 4

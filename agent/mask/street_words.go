@@ -2,7 +2,7 @@ package mask
 
 // The words by which streets are told from other numbered things. All are folded: no accents, and ss for ß.
 var (
-	germanTypes  = words("strasse str gasse allee chaussee weg platz ring damm ufer promenade gurtel markt graben wall steig pfad quai kai tor landstrasse")
+	germanTypes  = words("strasse str gasse allee chaussee weg platz ring damm ufer promenade gurtel markt graben wall steig pfad quai kai tor reihe landstrasse")
 	germanSure   = words("*strasse *str *gasse *gassle *gassli *gasschen *allee *chaussee *promenade")
 	germanLikely = words(`*platz *damm *ufer *quai *kai *gurtel *markt *graben *wall *steig *steige *stieg *kamp *twiete *redder *deich
 		*lande *halde *matte *rain *wiese *wiesen *anger *acker *hohe *muhle *garten *brucke *zeile *pfad *hof *siedlung`)
@@ -20,7 +20,7 @@ var (
 		*linden *linde *eichen *eiche *buchen *birken *tannen *weiden *heide *tal *grund *grunde *winkel *ring *damm *deich *teich *weiher *brunnen *turm *tor *burg
 		*schloss *anger *acker *kamp *busch *holz *hain *aue *au *hafen *kanal *ufer *platz *weg *wall *stein *hohe *halde *moor *bruch *ried *brucke *schule *rathaus *dorf *rand`)
 	streetAdjectives = words(`alte alter altes alten neue neuer neues neuen grosse grosser grossen kleine kleiner kleinen lange langer langen kurze breite breiter
-		hohe hoher hohen obere oberer oberen untere unterer unteren aussere innere hintere vordere mittlere grune gruner grunen st sankt`)
+		hohe hoher hohen obere oberer oberen untere unterer unteren aussere innere hintere vordere mittlere grune gruner grunen st sankt linke rechte`)
 	prepositions   = words("am an auf im in zum zur zu unter hinter vor bei beim")
 	germanArticles = words("der dem den")
 
@@ -35,11 +35,12 @@ var (
 		pike heights crossing ridge quay wharf gate vale meadow meadows causeway esplanade embankment broadway ter cove creek springs valley harbor harbour hollow manor estate
 		estates hills canyon prairie plains village villages shores island isle lake lakes falls forest glen haven knoll landing mills mount mountain orchard
 		pines ranch summit vista view brook bend bluff bypass crest junction motorway skyway trace lodge villas yard croft`)
-	highways = words("highway hwy route rte road")
-	compass  = words("n s e w ne nw se sw n.w n.e s.w s.e north south east west")
+	typeLeads = words("rue avenue boulevard chemin")
+	highways  = words("highway hwy route rte road")
+	compass   = words("n s e w ne nw se sw n.w n.e s.w s.e north south east west")
 	// notNames stand before "Drive", "Way" and their like in other senses.
 	notNames = words(`hard google network shared usb flash disk disc test local external optical team one two three four easy simple best right wrong other same
-		lane lanes way wheel supreme district header table data feedback control event wall list tree grid detail details split form print month week day
+		lane lanes way wheel supreme district header table data feedback control event list tree grid detail details split form print month week day
 		required custom mandatory optional text input`)
 
 	// prose are words that a street's name does not hold.
