@@ -9,7 +9,10 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
+
+	"lotse/agent/llm/ollama/ollamatest"
 )
 
 func TestImportRenameAndCallATool(t *testing.T) {
@@ -57,7 +60,17 @@ paths:
 
 func TestTheDemosLookupNeedsNoSetUp(t *testing.T) {
 	s := newSite(t)
-	s.serve("demo", "--base-path", "/assistant")
+	model := ollamatest.New(t, ollamatest.Model{Name: mockModel, Tools: true})
+	s.env = append(s.env, "LOTSE_OLLAMA="+model.URL)
+	ask := func() {
+		s.Helper()
+		model.Script(ollamatest.Reply{Calls: []ollamatest.Call{{Name: "find_parcel", Arguments: `{"query":"9 Mill Street"}`}}}, ollamatest.Reply{Content: "It is parcel 212/9."})
+		s.run(0, "ask", "--domain", "demo", "--json", "Which parcel is 9 Mill Street?").prints("212/9", `"mode":"verified"`)
+	}
+	demo := s.serve("demo", "--base-path", "/assistant")
+	ask()
 	s.run(0, "tool", "call", "--domain", "demo", "find_parcel", "query=9 Mill Street").prints(`"number":"212/9"`)
 	s.run(1, "tool", "call", "--domain", "demo", "put_on_hold", "application=AW-1034", "note=Site plan").prints(`{"note":"Site plan","status":"hold"}`).notes("in the panel")
+	demo.signal(syscall.SIGTERM).exits(0)
+	ask()
 }
