@@ -126,7 +126,7 @@ func (s *Set) broken(ctx context.Context, r reader, err error, sent bool) error 
 	case ctx.Err() != nil:
 		t.message = "The call was stopped."
 	case sent:
-		t.message = "The service broke off before its reply was whole."
+		t.message = "The service failed or broke off, and gave no result."
 	}
 	if !sent {
 		t.message += " Nothing was sent."

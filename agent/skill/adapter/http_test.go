@@ -2,9 +2,12 @@ package adapter
 
 import (
 	"compress/gzip"
+	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"html"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -151,7 +154,7 @@ func TestSlowAndEndlessReplies(t *testing.T) {
 	set.Timeout = 50 * time.Millisecond
 	holds(t, send(t, set, tool, `{"a":"silent"}`), "did not answer within 50ms")
 	holds(t, send(t, set, tool, `{"a":"trickle"}`), "did not answer within 50ms")
-	s.Close()
 	set.Timeout = 0
+	set.Dial = func(context.Context, string, string) (net.Conn, error) { return nil, errors.New("127.0.0.1 is down") }
 	holds(t, send(t, set, tool, `{}`), "could not be reached. Nothing was sent", "!127.0.0.1")
 }

@@ -62,8 +62,11 @@ func (s *Set) sendMCP(ctx context.Context, r reader, request *page.Request) (str
 	}
 	defer func() {
 		// Closing waits for the server, which may be what took too long.
-		closed := make(chan error, 1)
-		go func() { closed <- session.Close() }()
+		closed := make(chan struct{})
+		go func() {
+			_ = session.Close() // The call has its outcome already.
+			close(closed)
+		}()
 		select {
 		case <-closed:
 		case <-ctx.Done():
