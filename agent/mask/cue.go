@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -53,31 +54,41 @@ type cues struct {
 type cell struct {
 	start   int
 	heading string
+	// unsure is true in a row that was shortened, whose cells may have shifted.
+	unsure bool
 }
+
+// rowLead is what the page's readers write before the cells of a table.
+var rowLead = regexp.MustCompile(`^(?:(Table )[^|]*?|Row \d+): `)
 
 func newCues(text string) cues {
 	c := cues{text: text}
 	var headings []string
 	var divider string
-	at := 0
+	end := 0
 	for line := range strings.Lines(text) {
-		switch digits := strings.ContainsAny(line, "0123456789\x00"); {
+		end += len(line)
+		lead := rowLead.FindStringSubmatch(line)
+		if lead != nil {
+			if line = line[len(lead[0]):]; lead[1] != "" {
+				headings = nil
+			}
+		}
+		switch missing := len(headings) - 1 - strings.Count(line, divider); {
 		case strings.TrimSpace(line) == "":
 			headings = nil
-		case headings != nil && strings.Count(line, divider) == len(headings)-1:
-			start := at
+		case headings != nil && (missing == 0 || missing > 0 && lead != nil):
+			start := end - len(line)
 			for i, content := range strings.Split(line, divider) {
-				c.cells = append(c.cells, cell{start + len(content) - len(strings.TrimLeft(content, ` "(+`)), headings[i]})
+				c.cells = append(c.cells, cell{start + len(content) - len(strings.TrimLeft(content, ` "(+`)), headings[i], missing > 0})
 				start += len(content) + 1
 			}
-		case !digits:
-			headings = nil
+		case len(digitsOf(line)) < minPhone && !strings.Contains(line, "\x00"):
 			if i := slices.IndexFunc([]byte("|\t;,"), func(d byte) bool { return strings.IndexByte(line, d) >= 0 }); i >= 0 {
 				divider = "|\t;,"[i : i+1]
 				headings = strings.Split(line, divider)
 			}
 		}
-		at += len(line)
 	}
 	return c
 }
@@ -85,7 +96,7 @@ func newCues(text string) cues {
 // of judges the number between start and end.
 func (c cues) of(start, end int, s subject) cue {
 	if i := sort.Search(len(c.cells), func(i int) bool { return c.cells[i].start >= start }); i < len(c.cells) && c.cells[i].start == start {
-		if found := s.judge(after(c.cells[i].heading, 0, cueReach)); found != noCue {
+		if found := s.judge(after(c.cells[i].heading, 0, cueReach)); found > noCue || found == keyCue && !c.cells[i].unsure {
 			return found
 		}
 	}

@@ -15,6 +15,8 @@ var (
 	atSign    = regexp.MustCompile(`(?i)@| @ | ?[(\[{<] ?(?:at|att|arroba|@) ?[)\]}>] ?| (?:at|arroba) `)
 	mailHost  = regexp.MustCompile(`(?i)^(?:[a-z0-9][a-z0-9_-]*(?:\.| ?[(\[{<] ?(?:dot|punkt|punto|\.) ?[)\]}>] ?))+(xn--[a-z0-9-]+|[a-z]{2,})`)
 	spokenDot = regexp.MustCompile(`(?i)^(?:[a-z0-9][a-z0-9-]*(?: (?:dot|punkt|punto) ))+([a-z]{2,3})\b`)
+	// cutHost is what a reader leaves of one where it shortens a text.
+	cutHost = regexp.MustCompile(`^[A-Za-z0-9.-]*?()\.\.\.`)
 	// A package's version and logo@2x.png look like a host.
 	notAHost  = regexp.MustCompile(`^v?\d+\.\d`)
 	fileTypes = words("png jpg jpeg gif svg webp avif ico js mjs ts css json html pdf txt service socket")
@@ -44,6 +46,9 @@ func findEmails(text string) []span {
 			host = spokenDot
 		}
 		m := host.FindStringSubmatch(rest)
+		if m == nil && text[at[0]] == '@' {
+			m = cutHost.FindStringSubmatch(rest)
+		}
 		if start >= done && start < at[0] && m != nil && !notAHost.MatchString(rest) && !fileTypes.has(strings.ToLower(m[1])) {
 			done = at[1] + len(m[0])
 			found = append(found, span{start, done, kindEmail})

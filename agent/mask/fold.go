@@ -99,6 +99,8 @@ func appendFolded(b []byte, r rune) []byte {
 		return append(b, "ss"...)
 	case r == 'ẞ':
 		return append(b, "SS"...)
+	case r == '…':
+		return append(b, "..."...)
 	case r == '№':
 		return append(b, "No"...)
 	case r == '°':

@@ -137,6 +137,7 @@ func TestWhatIsSent(t *testing.T) {
 		"zenobia|Unknown: PART, PART, TOWN. Q: EMAIL ADDRESS, POSTCODE TOWN": with(asks("zenobia", "Unknown: zenobia, Lindenweg, Ulm. Q: zenobia@example.org Lindenweg 7, 89073 Ulm"),
 			func(r *llm.Request) { r.Question = "zenobia@example.org Lindenweg 7, 89073 Ulm" }),
 		"Pedido | Teléfono\n612345678 | PHONE":                         asks("Pedido | Teléfono\n612345678 | 699887766"),
+		"Table \"A\" of 2 rows: Móvil 1 | Mail\nRow 1: PHONE | EMAIL":  asks("Table \"A\" of 2 rows: Móvil 1 | Mail\nRow 1: 699887766 | anna.berg@exa…"),
 		"/find?to=EMAIL&at=ADDRESS":                                    asks("/find?to=a+b%40example.org&at=M%C3%BChlenstra%C3%9Fe+5"),
 		`{"mobilePhone":PHONE,"orderId":2025550143,"note":"a\nEMAIL"}`: asks(`{"mobilePhone":2025550177,"orderId":2025550143,"note":"a\nb\u0040example.org"}`),
 	} {
