@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ollama/ollama/api"
+
 	"lotse/agent/llm/ollama/ollamatest"
 	"lotse/agent/page"
 	"lotse/store"
@@ -28,6 +30,8 @@ func (f *fixture) setAccess(level catalog.Access) {
 	f.changeCatalog(func(c *catalog.Catalog) { c.Domain.Users.Access = level })
 }
 
+func overloaded(api.ChatRequest) ollamatest.Reply { return ollamatest.Reply{Status: 500, Error: "overloaded"} }
+
 func TestContentOfAGroupStaysInIt(t *testing.T) {
 	markers := []string{"quokka", "numbat", "dunnart", "bilby", "potoroo"}
 	for _, model := range []ollamatest.Model{native(), constrained()} {
@@ -41,6 +45,7 @@ func TestContentOfAGroupStaysInIt(t *testing.T) {
 			files["tools.yaml"] = "- {name: find_salary, title: Salaries, description: Use when the user asks for a salary. Reads potoroo., effect: read, groups: [hr], " +
 				"runtime_spec: {kind: http, method: GET, url: 'https://hr.example.org/salaries'}}"
 		})
+		f.ollama.Respond(overloaded)
 		// reach is all that the user's browser and the model get.
 		reach := func(id string, groups ...string) string {
 			f.req.Principal, f.req.Conversation = account.Principal{Kind: account.User, ID: id, Groups: groups}, ""
@@ -57,7 +62,7 @@ func TestContentOfAGroupStaysInIt(t *testing.T) {
 				all = append(all, f.ask("What is the salary bonus called?", calls("search_kb", `{"query": "salary"}`),
 					calls("get_kb_doc", `{"title": "Band"}`), calls("get_kb_doc", `{"title": "scale.txt"}`), says("I do not know.")), f.shown())
 			}
-			// With no reply scripted, code answers: by a quotation, a plan, or the nearest passages.
+			// With no reply from the model, code answers: by a quotation, a plan, or the nearest passages.
 			for _, question := range []string{"What is the salary scale called?", "Raise a salary", "Who decides on salary disputes in winter?"} {
 				all = append(all, f.ask(question), f.shown())
 			}
@@ -75,6 +80,7 @@ func TestContentOfAGroupStaysInIt(t *testing.T) {
 func TestAnswerOnlyOffersNoPlan(t *testing.T) {
 	for _, model := range []ollamatest.Model{native(), constrained()} {
 		f := newFixture(t, model)
+		f.ollama.Respond(overloaded)
 		if f.ask("Register a reader").Answer.Plan == nil {
 			t.Fatal("full access brought no plan")
 		}
