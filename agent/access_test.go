@@ -35,15 +35,15 @@ func overloaded(api.ChatRequest) ollamatest.Reply { return ollamatest.Reply{Stat
 func TestContentOfAGroupStaysInIt(t *testing.T) {
 	markers := []string{"quokka", "numbat", "dunnart", "bilby", "potoroo"}
 	for _, model := range []ollamatest.Model{native(), constrained()} {
-		f := newFixture(t, model, func(files map[string]string) {
+		f := newSkillFixture(t, model, func(files map[string]string) {
 			files["knowledge/bonus.md"] = "---\ntitle: Bonus\nscope: domain_global\ngroups: [hr]\n---\nThe salary bonus is called quokka.\n"
 			files["knowledge/bands.md"] = "---\ntitle: Bands\nscope: page\nviews: [loan-detail]\ngroups: [hr]\n---\nThe top salary band is called numbat.\n"
 			files["knowledge/pay.md"] = "---\ntitle: Pay day\n---\nThe salary is paid monthly.\n"
 			files["files/scale.txt"], files["files.yaml"] = "The salary scale is called dunnart.", "- {name: scale.txt, groups: [hr]}"
 			files["plans/raise.yaml"] = "name: Raise a salary by bilby\ndescription: Use when the user wants to raise a salary.\ngroups: [hr]\n" +
 				"sections: [{steps: [{text: 'Click {{control:add-reader}}.'}]}]\n"
-			files["tools.yaml"] = "- {name: find_salary, title: Salaries, description: Use when the user asks for a salary. Reads potoroo., effect: read, groups: [hr], " +
-				"runtime_spec: {kind: http, method: GET, url: 'https://hr.example.org/salaries'}}"
+			files["tools.yaml"] += "- {name: find_salary, description: Use when the user asks for a salary. Reads potoroo., effect: read, groups: [hr], " +
+				"runtime_spec: {kind: page, method: GET, url: /salaries}}"
 		})
 		f.ollama.Respond(overloaded)
 		// reach is all that the user's browser and the model get.
@@ -55,9 +55,7 @@ func TestContentOfAGroupStaysInIt(t *testing.T) {
 			hits, err := f.agent.Search(f.Context(), f.req, "salary", 20)
 			f.must(err)
 			preview, _ := f.agent.Play(f.req, "tab", &page.RunRequest{Preview: "raise"})
-			visible, _, err := f.agent.visible(f.req)
-			f.must(err)
-			all := []any{setup, hits, preview, visible.Tools}
+			all := []any{setup, hits, preview}
 			if model.Tools {
 				all = append(all, f.ask("What is the salary bonus called?", calls("search_kb", `{"query": "salary"}`),
 					calls("get_kb_doc", `{"title": "Band"}`), calls("get_kb_doc", `{"title": "scale.txt"}`), says("I do not know.")), f.shown())
@@ -70,10 +68,14 @@ func TestContentOfAGroupStaysInIt(t *testing.T) {
 			f.must(err)
 			return strings.ToLower(string(raw))
 		}
-		contains(t, reach("member", "clerks", "hr"), append(markers, "originals/library/scale.txt")...)
+		contains(t, reach("member", "clerks", "hr"), append(markers, "originals/library/scale.txt", "find_salary")...)
 		outside := reach("outsider", "clerks", "HR")
 		contains(t, outside, "paid monthly", `"nearest":[`)
 		lacks(t, outside, append(markers, "originals/", "find_salary")...)
+		if model.Tools {
+			f.ask("Look up a salary", calls("find_salary", "{}"), says("I cannot."))
+			f.hasSent("")
+		}
 	}
 }
 
