@@ -5,6 +5,7 @@ MODEL   ?=
 
 SETUP   := .cache/setup
 MODULES := assets/node_modules/.package-lock.json
+OIDC    := testdata/oidc/node_modules/.package-lock.json
 NPM     := npm --prefix assets
 # One package at a time, since a model server has one slot.
 REAL    := go test -count=1 -p 1 -run '^TestReal' ./agent/...
@@ -49,10 +50,10 @@ check-types: $(MODULES) $(SETUP) ## tsc
 check-bundle: $(MODULES) $(SETUP) ## Whether the committed bundles match their source
 	$(SETUP) node $(NPM) run stale
 
-test-go: ## Go tests, with the race detector
-	go test -race -skip '^TestReal' ./...
+test-go: $(OIDC) $(SETUP) ## Go tests, with the race detector, OpenLDAP and an OIDC provider
+	LOTSE_TEST_REQUIRE_SIGN_IN=1 $(SETUP) slapd $(SETUP) node go test -race -skip '^TestReal' ./...
 
-test-browser: $(MODULES) $(SETUP) ## Playwright, in Chromium
+test-browser: $(MODULES) $(OIDC) $(SETUP) ## Playwright, in Chromium
 	$(SETUP) chromium $(NPM) test
 
 test-model: $(SETUP) ## The TestReal tests, on Ollama 0.24
@@ -84,3 +85,6 @@ $(SETUP):
 
 $(MODULES): assets/package.json assets/package-lock.json | $(SETUP)
 	$(SETUP) node $(NPM) ci --no-audit --no-fund
+
+$(OIDC): testdata/oidc/package.json testdata/oidc/package-lock.json | $(SETUP)
+	$(SETUP) node npm --prefix testdata/oidc ci --no-audit --no-fund

@@ -23,6 +23,7 @@ type commands struct {
 	Ollama   ollamaCommand   `cmd:"" help:"Run a command with a real Ollama at LOTSE_TEST_OLLAMA."`
 	Node     nodeCommand     `cmd:"" help:"Run a command with Node.js on the PATH."`
 	Chromium chromiumCommand `cmd:"" help:"Run a command with Node.js on the PATH and a browser at CHROMIUM."`
+	Slapd    slapdCommand    `cmd:"" help:"Run a command with OpenLDAP's server at LOTSE_TEST_SLAPD."`
 	Lint     lintCommand     `cmd:"" help:"Run the pinned golangci-lint."`
 }
 
