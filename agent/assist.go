@@ -78,6 +78,9 @@ func (t *turn) noNextStep() answer.Draft {
 
 // assist tries to make a plan for a request. marked is the plan that the model named in prose, if any.
 func (t *turn) assist(ctx context.Context, marked *history.Plan) {
+	if !t.mayPlan() {
+		return
+	}
 	_, sure := certain(t.lookup.plans)
 	switch {
 	case marked != nil:

@@ -33,12 +33,15 @@ func planTools() []tool {
 			{Name: "steps", Type: "string", Lines: true, Description: "One a line: click Label, set Label = value, select Label = value, hover Label, fill Form, show Zone"},
 			{Name: "more", Type: "string", Description: "yes if the task goes on with targets that are not on the page yet"},
 		}},
-		usable: func(t *turn) bool { return t.req.Page != nil || len(t.catalog.Plans) > 0 },
+		usable: func(t *turn) bool { return t.mayPlan() && (t.req.Page != nil || len(t.catalog.Plans) > 0) },
 		run:    runEmitPlan,
 	}}
 }
 
 func runEmitPlan(ctx context.Context, t *turn, args arguments) (string, error) {
+	if !t.mayPlan() {
+		return "", fault.New(fault.Forbidden, "This user gets no plans. Explain the steps in words.")
+	}
 	if t.rejectedPlans > 1 {
 		return "", fault.New(fault.Invalid, "No further plan is taken. Tell the user what you could not find.")
 	}

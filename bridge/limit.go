@@ -106,7 +106,7 @@ func (b *Bridge) spend(c cost, d *catalog.Domain, user account.Principal) error 
 	}
 	seconds := int(math.Ceil(wait.Seconds()))
 	return &refusal{Code: string(fault.Busy), RetryAfter: seconds, Message: fmt.Sprintf(
-		"This %s has reached its limit of %d %s a minute. Try again in %d s.", short.key.scope, short.perMinute, c, seconds)}
+		"One %s may send %d %s a minute. Try again in %d s.", short.key.scope, short.perMinute, c, seconds)}
 }
 
 // network counts an IPv6 /64 as one address, since one machine can have all of it.

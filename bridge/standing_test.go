@@ -244,7 +244,7 @@ func TestRateLimits(t *testing.T) {
 	refused := func(b *browser, scope string, most int) {
 		t.Helper()
 		b.send(ClientFrame{ID: 3, Ask: &Ask{Question: "Again?"}})
-		if p := b.problem(3, "busy", "This "+scope); p.RetryAfter < 1 || p.RetryAfter > most || !strings.Contains(p.Message, fmt.Sprintf("in %d s", p.RetryAfter)) {
+		if p := b.problem(3, "busy", "One "+scope); p.RetryAfter < 1 || p.RetryAfter > most || !strings.Contains(p.Message, fmt.Sprintf("in %d s", p.RetryAfter)) {
 			t.Errorf("got %+v", p)
 		}
 		b.owner()

@@ -55,9 +55,9 @@ func (p *Parts) handOver(w http.ResponseWriter, r *http.Request) error {
 	if !signInState.MatchString(state) {
 		return fault.New(fault.Invalid, "This address is incomplete. Close this window, and sign in from the assistant's panel.")
 	}
-	subject, groups, ok := "", []string(nil), false // PENDING
+	subject, groups, ok := p.signedOn(r)
 	if !ok {
-		return fault.New(fault.Unavailable, "No sign_in is configured.")
+		return p.signOn(w, r, r.URL.RequestURI())
 	}
 	secret, err := p.store.Secret(identityKey)
 	if err != nil {
