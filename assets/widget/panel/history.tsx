@@ -70,7 +70,13 @@ export default function History({ leave }: ScreenProps) {
 
   return (
     <div class="history stack" ref={root} tabIndex={-1}>
-      {problem && connected && <ProblemNote problem={problem} />}
+      {problem?.code === "conflict" ? (
+        <Note warning role="alert">
+          {say("historyHeld")}
+        </Note>
+      ) : (
+        problem && connected && <ProblemNote problem={problem} />
+      )}
       {session.busy && <Note>{say("historyBusy")}</Note>}
       {setup && setup.recording !== "full" && <Note>{say("historyUnrecorded")}</Note>}
       {rows?.length === 0 && <p class="muted">{say("historyEmpty")}</p>}
