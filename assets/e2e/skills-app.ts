@@ -89,6 +89,7 @@ export class Wire {
   readonly heard: ClientFrame[] = [];
   rules: Discover = { observe: true };
   private socket?: WebSocketRoute;
+  private shown?: Review;
   private count = 0;
   private readonly waiting = new Map<number, (result: Result) => void>();
 
@@ -147,7 +148,13 @@ export class Wire {
     const review = { id, source, skill, title: skill, effect: "write", exact, expires, state: "waiting" } as Review;
     this.send({ event: { started: { id, conversation: id, question: "Do it", started, status: "running", answer } } });
     this.send({ event: { review } });
+    this.shown = review;
     return id;
+  }
+
+  /** Moves the last review on to another state. */
+  settle(state: string): void {
+    this.send({ event: { review: { ...this.shown, state } } });
   }
 
   /** Has the user approve the call, and returns the review's id. */

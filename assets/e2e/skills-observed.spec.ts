@@ -57,7 +57,9 @@ test("fetch and XHR behave as they do without the loader", async ({ app, other, 
       const once = new Map([["x-mark", "once"]]).entries() as unknown as HeadersInit;
       await attempt(async () => (await fetch(new URL("/echo", location.href), { headers: once })).json());
       await attempt(async () => (await fetch(new Request("/echo", { method: "PUT", body: new Blob(["b"]) }))).json());
-      await attempt(async () => (await (await fetch("/echo")).body?.getReader().read())?.value?.length);
+      await attempt(
+        async () => (await (await fetch("/stream", { cache: "no-store" })).body?.getReader().read())?.value?.length,
+      );
       await attempt(() => fetch("/echo", { signal: AbortSignal.abort() }));
       await attempt(() => fetch("http://[bad"));
       await attempt(() => Reflect.apply(fetch, window, []));
@@ -70,11 +72,15 @@ test("fetch and XHR behave as they do without the loader", async ({ app, other, 
         xhr.send("c");
         return xhr.responseText;
       });
-      void fetch("/broken");
+      // Only the page's own scripts report a rejection that nobody handles.
+      document.head.appendChild(document.createElement("script")).text = 'fetch("/broken")';
       await attempt(() => new Promise((tell) => addEventListener("unhandledrejection", (e) => tell(String(e.reason)))));
       return outcomes;
     });
-  await page.goto(`${app.origin}/echo`);
+  app.route("/plain", (_, response) =>
+    response.writeHead(200, { "Content-Type": "text/html" }).end("<title>Plain</title>"),
+  );
+  await page.goto(`${app.origin}/plain`);
   const plain = await exercise();
   await page.goto(app.page(`${other.origin}/lotse`, ""));
   expect(await page.evaluate(() => typeof window.lotse)).toBe("object");
@@ -337,4 +343,13 @@ test("the page sends a write only on its user's approval of those values, once",
   expect((await wire.invoke({ ...call, args: { to: 2, text: "b" }, review })).status).toBe(200);
   await refused({ ...call, review });
   expect(app.received).toHaveLength(1);
+});
+
+test("a review that expires loses its buttons", async ({ wire }) => {
+  await wire.open();
+  wire.review(observed("POST /api/notes"));
+  await expect(wire.panel.button("Approve")).toBeVisible();
+  wire.settle("expired");
+  await expect(wire.panel.root.locator(".review")).toContainText("Expired. Nothing was sent.");
+  await expect(wire.panel.button("Approve")).toHaveCount(0);
 });

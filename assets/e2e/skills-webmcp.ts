@@ -96,6 +96,7 @@ export function testWebMCP(native: boolean): void {
     await panel.button("Approve").evaluate((button: HTMLElement) => button.click());
     await expect(panel.root.getByRole("dialog", { name: "Order an item" })).toContainText("Another agent");
     if (native) await panel.expectAccessible();
+    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/review-foreign.png` });
     await page.keyboard.press("Escape");
     expect(await declined).not.toContain("Stapler");
     expect(app.writes).toEqual([]);

@@ -1,10 +1,9 @@
 import type { PageAnswer } from "../api.ts";
-import type { Event, Review, Turn } from "../protocol.gen.ts";
+import type { Event, Turn } from "../protocol.gen.ts";
 
 /** ShownTurn is a turn with the sentence that is still being written. */
 export interface ShownTurn extends Turn {
   pending?: string;
-  reviews?: Review[];
 }
 
 /** Moves a running turn on by one event. */
@@ -29,7 +28,7 @@ function withItem<T extends { id: string }>(items: T[], item: T): T[] {
 export const withTurn = withItem<ShownTurn>;
 
 /** Whether the turn ended on a write that did not happen. Its text then says so, and is no answer to be judged. */
-export const declined = ({ reviews }: ShownTurn): boolean =>
+export const declined = ({ reviews }: Turn): boolean =>
   /refused|expired|failed/.test(reviews?.at(-1)?.state ?? "");
 
 /** The store holds a running turn as it began, so what was streamed since is newer. */

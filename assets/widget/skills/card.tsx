@@ -6,12 +6,22 @@ import type { Language } from "../languages.ts";
 import { Glyph, Icon } from "../panel/icon.tsx";
 import { fill } from "../panel/words.ts";
 import type { Review } from "../protocol.gen.ts";
+import { spaced } from "../read/strings.ts";
 import { real } from "../run/gesture.ts";
 
 /** The compiler refuses a translation that lacks a key. */
 const tables: Record<Language, typeof en> = { en, de, es };
 
 const shield = "M12 3 5 6v5c0 4.5 2.8 8.2 7 10 4.2-1.8 7-5.5 7-10V6ZM9 12l2 2 4-4";
+
+/** An observed request that no author has named is known only as "DELETE /api/orders/{id}". */
+function titleOf({ title }: Review, language: Language): string {
+  const [, method, path = ""] = /^(GET|POST|PUT|PATCH|DELETE) (\/\S*)$/.exec(title) ?? [];
+  const nouns = path.split("/").filter((segment) => !/^(api|rest|v?[\d.]+|\{.*|)$/.test(segment));
+  if (nouns.length === 0) return title;
+  const verb = method === "GET" ? "call" : method === "POST" ? "send" : method === "DELETE" ? "delete" : "change";
+  return fill(tables[language][`request.${verb}`], language, { what: nouns.map(spaced).join(" › ") });
+}
 
 export interface CardProps {
   review: Review;
@@ -31,7 +41,8 @@ export interface CardProps {
 /** Card is a call that may write: what would be sent, the two answers, and then what came of it. */
 export function Card({ review, language, foreign, connected, past, problem, answer, announce }: CardProps) {
   const words = tables[language];
-  const { title, state, effect, target, exact, expires, arguments: values = [] } = review;
+  const { state, effect, target, exact, expires, arguments: values = [] } = review;
+  const title = titleOf(review, language);
   const card = useRef<HTMLElement>(null);
   const id = useId();
   const waiting = state === "waiting";

@@ -89,7 +89,7 @@ export class Skills {
     return { skills, context: voixContext(screen), hints_problem };
   }
 
-  async invoke(invoke: Invoke & { reclassified?: boolean }): Promise<Response> {
+  async invoke(invoke: Invoke): Promise<Response> {
     // Redeemed first, so that an approval is spent whatever comes of it.
     const approved = redeem(invoke);
     let response: Response;
