@@ -37,7 +37,7 @@ test("a path keeps its words, and loses its ids and names", () => {
   expect(Object.fromEntries(found)).toEqual(cases);
 });
 
-test("fetch and XHR behave as they do without the loader", async ({ app, other, page }) => {
+test("fetch and XHR behave as they do without the loader", async ({ app, server, page }) => {
   app.route("/echo", ({ method, body, headers }) => ({ method, body, mark: headers["x-mark"] }));
   app.route("/broken", (_, response) => response.destroy());
   const exercise = () =>
@@ -82,8 +82,13 @@ test("fetch and XHR behave as they do without the loader", async ({ app, other, 
   );
   await page.goto(`${app.origin}/plain`);
   const plain = await exercise();
-  await page.goto(app.page(`${other.origin}/lotse`, ""));
-  expect(await page.evaluate(() => typeof window.lotse)).toBe("object");
+  // A browser mutes the errors that pass through another origin's script, unless the tag says crossorigin.
+  await page.addScriptTag({
+    content: `unwrapped = fetch; Object.assign(document.head.appendChild(document.createElement("script")),
+      { crossOrigin: "", src: "${server.url}/embed.js?domain=demo" })`,
+  });
+  await page.waitForFunction("window.lotse");
+  expect(await page.evaluate("fetch === unwrapped")).toBe(false);
   expect(await exercise()).toEqual(plain);
   expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
 });

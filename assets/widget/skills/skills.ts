@@ -31,7 +31,7 @@ export class Skills {
   private hints: Hints = {};
   private publisher?: Publisher;
   /** The last Discover, which may be newer than the session's Setup. */
-  private rules?: Discover & { private?: string[] };
+  private rules?: Discover;
 
   constructor(
     private readonly shell: Shell,
