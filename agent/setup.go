@@ -18,17 +18,13 @@ func (a *Agent) Setup(r Request) (page.Setup, error) {
 	for _, p := range c.Plans {
 		plans = append(plans, page.PlanEntry{ID: p.ID, Name: p.Name})
 	}
-	var signedIn string
-	if c.Domain.Identity == catalog.IdentitySSO {
-		signedIn = r.Principal.Name
-	}
 	return page.Setup{
 		App: c.App.Name, Locale: locale, Private: c.Domain.PrivateSelectors,
 		Greeting: c.Domain.Greeting, Suggestions: c.Domain.Suggestions, Plans: plans,
 		Name: c.Domain.AssistantName, Palette: page.PaletteOf(&c.Domain), Notice: c.Domain.PrivacyNotice,
 		Privacy: c.Domain.PrivacyURL, Accessibility: c.Domain.AccessibilityURL,
 		Hints: c.Domain.Hints, Anonymous: r.Principal.Kind == account.Anonymous && !c.Domain.Users.KeepAnonymous,
-		SignedIn: signedIn, Access: string(c.Domain.AccessOf(r.Principal)), Recording: string(cmp.Or(c.Domain.Recording, catalog.RecordingFull)),
+		Access: string(c.Domain.AccessOf(r.Principal)), Recording: string(cmp.Or(c.Domain.Recording, catalog.RecordingFull)),
 		PromptsLeave: a.engineFor(&c.Domain).offPremises, Skills: skillSetup(&c.Domain),
 	}, nil
 }

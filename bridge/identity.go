@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
@@ -25,6 +26,8 @@ type standing struct {
 	identity  catalog.Identity
 	// token is ours, and proof the application's.
 	token, proof string
+	// signedIn is what the panel calls a user of the organisation's sign-in.
+	signedIn string
 	// expires is zero for an anonymous user.
 	expires time.Time
 }
@@ -55,7 +58,7 @@ func (b *Bridge) identify(ctx context.Context, v visitor, d *catalog.Domain, tok
 			s.token = b.signer.seal(v, p)
 		}
 		s.principal = account.Principal{Kind: account.User, ID: "sso/" + p.Subject, Name: p.Subject, Groups: p.Groups}
-		s.expires = time.Unix(p.Expires, 0)
+		s.signedIn, s.expires = cmp.Or(p.Name, p.Subject), time.Unix(p.Expires, 0)
 	default:
 		s.principal, s.token = b.signer.identify(d.ID, token, d.Users.KeepAnonymous)
 	}

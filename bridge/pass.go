@@ -25,6 +25,7 @@ const (
 // pass is the token of a user of the organisation's sign-in. It is sealed for one domain and origin.
 type pass struct {
 	Subject string   `json:"s"`
+	Name    string   `json:"a,omitempty"`
 	Groups  []string `json:"g,omitempty"`
 	Expires int64    `json:"e"`
 	// Ends bounds every extension.
@@ -58,10 +59,10 @@ func ReadSignIn(r *http.Request, catalogs Catalogs) (SignIn, error) {
 // Origin is the only one that may be given the token.
 func (s SignIn) Origin() string { return s.visitor.origin }
 
-// Token vouches for a person. secret is that of the Bridge's Options.
-func (s SignIn) Token(secret []byte, subject string, groups []string) string {
+// Token vouches for a person, whom the panel calls by name if there is one. secret is that of the Bridge's Options.
+func (s SignIn) Token(secret []byte, subject, name string, groups []string) string {
 	now := time.Now()
-	return signer(secret).seal(s.visitor, pass{subject, groups, now.Add(handoverLife).Unix(), now.Add(signInLife).Unix(), true})
+	return signer(secret).seal(s.visitor, pass{subject, name, groups, now.Add(handoverLife).Unix(), now.Add(signInLife).Unix(), true})
 }
 
 func (key signer) cipher(v visitor) cipher.AEAD {

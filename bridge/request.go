@@ -136,6 +136,7 @@ func (s *session) history(f ClientFrame) (ServerFrame, error) {
 
 func (s *session) myContext(f ClientFrame) (ServerFrame, error) {
 	reply, err := s.bridge.agent.Context(s.request(""), f.Context)
+	reply.Setup.SignedIn = s.standing.Load().signedIn
 	return ServerFrame{Context: &reply}, err
 }
 

@@ -161,7 +161,8 @@ func (s *session) greet(f ClientFrame) error {
 		return err
 	}
 	who, err := b.identify(s.ctx, s.visitor, &c.Domain, h.Token, h.Proof, false)
-	if codeOf(err) == CodeExpired {
+	// A token that is not believed may be from before a key was rotated.
+	if code := codeOf(err); code == CodeExpired || code == CodeIdentity {
 		s.out.add(ServerFrame{Expiring: true})
 	}
 	if err != nil {

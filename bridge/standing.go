@@ -109,6 +109,7 @@ func (s *session) welcome(who *standing) (w Welcome, err error) {
 			"Set `identity: signed` in domain.yaml, or leave out lotse.identify().", s.visitor.domain, knows[who.identity]))
 	}
 	w.Setup, err = s.bridge.agent.Setup(s.request(""))
+	w.Setup.SignedIn = who.signedIn
 	return w, err
 }
 

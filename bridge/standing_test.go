@@ -67,12 +67,13 @@ func TestSignedUsers(t *testing.T) {
 	if !r.dial("app").hello(anonymous.Welcome).problem(1, CodeUnidentified, "lotse.identify").Barred {
 		t.Error("the refusal does not bar the panel")
 	}
-	r.prove("token", "").problem(1, CodeIdentity, "JWT")
-	late := r.prove(r.proof("anna", -time.Hour), "")
-	if !late.next().Expiring {
-		t.Error("the application was not asked for a new token")
+	for code, proof := range map[string]string{CodeIdentity: "token", CodeExpired: r.proof("anna", -time.Hour)} {
+		b := r.prove(proof, "")
+		if !b.next().Expiring {
+			t.Errorf("%s: the application was not asked for a new token", code)
+		}
+		b.problem(1, code)
 	}
-	late.problem(1, CodeExpired)
 
 	proof := r.proof("anna", time.Hour, "clerks")
 	p := r.prove(proof, "").welcomed().ask(2).Principal
@@ -195,11 +196,11 @@ func TestPasses(t *testing.T) {
 	r.rule(catalog.IdentitySSO, catalog.UserRules{TokenMinutes: 10})
 	here, now := visitor{domain: "app", origin: appOrigin}, time.Now()
 	key := r.bridge.signer
-	handed := SignIn{visitor: here}.Token(key, "anna", []string{"clerks"})
+	handed := SignIn{visitor: here}.Token(key, "anna", "Anna Adler", []string{"clerks"})
 	for _, token := range []string{
 		"", key.sign("app", "anna"), handed[1:],
-		SignIn{visitor: visitor{domain: "app", origin: "https://other.example.org"}}.Token(key, "anna", nil),
-		SignIn{visitor: visitor{domain: "other", origin: appOrigin}}.Token(key, "anna", nil),
+		SignIn{visitor: visitor{domain: "app", origin: "https://other.example.org"}}.Token(key, "anna", "", nil),
+		SignIn{visitor: visitor{domain: "other", origin: appOrigin}}.Token(key, "anna", "", nil),
 		key.seal(here, pass{Subject: "anna", Expires: now.Unix(), Ends: now.Add(time.Hour).Unix()}),
 	} {
 		if p := r.dial("app").hello(Welcome{Token: token}).problem(1, CodeSSO); p.SignIn != "panel/sign-in?domain=app" {
@@ -211,7 +212,7 @@ func TestPasses(t *testing.T) {
 		return ok
 	}
 	b := r.join(Welcome{Token: handed})
-	if b.owner() != "user:sso/anna" || holds(handed, time.Minute) || !holds(b.Token, 5*time.Minute) || holds(b.Token, 10*time.Minute) {
+	if b.owner() != "user:sso/anna" || b.Setup.SignedIn != "Anna Adler" || holds(handed, time.Minute) || !holds(b.Token, 5*time.Minute) || holds(b.Token, 10*time.Minute) {
 		t.Error("the handed token was not traded for one of ten minutes")
 	}
 

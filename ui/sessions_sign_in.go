@@ -55,7 +55,7 @@ func (p *Parts) handOver(w http.ResponseWriter, r *http.Request) error {
 	if !signInState.MatchString(state) {
 		return fault.New(fault.Invalid, "This address is incomplete. Close this window, and sign in from the assistant's panel.")
 	}
-	subject, groups, ok := p.signedOn(r)
+	who, ok := p.auth().SignedOn(r)
 	if !ok {
 		return p.signOn(w, r, r.URL.RequestURI())
 	}
@@ -69,7 +69,7 @@ func (p *Parts) handOver(w http.ResponseWriter, r *http.Request) error {
 	// The page is the author's choice and never the request's, which could name one that redirects elsewhere.
 	_ = handoverPage.Execute(w, map[string]string{ // The client has gone.
 		"Nonce": nonce, "Origin": wish.Origin(), "Page": cmp.Or(wish.Domain.Users.SignInPage, "/"),
-		"Message": handover + state + "." + wish.Token(secret, subject, groups),
+		"Message": handover + state + "." + wish.Token(secret, who.Subject, who.Name, who.Groups),
 	})
 	return nil
 }

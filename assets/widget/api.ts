@@ -30,7 +30,7 @@ export interface PageEvents {
   answer: PageAnswer;
   /** A run has ended, on whichever page. */
   run: RunEnd & { plan: string };
-  /** The user's token is about to expire, or has. The page answers with `identify`. */
+  /** The user's token is about to expire, or no longer holds. The page answers with `identify`. */
   expiring: undefined;
   connection: { connected: boolean; problem?: Problem };
 }
