@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "./harness/fixtures.ts";
 import { identify, orders, traces } from "./users-host.ts";
 
-test("users export and delete their history, and are told the truth", async ({ panel, guest, ollama, page }) => {
+test("users export and delete their history, and are told the truth", async ({ panel, server, guest, ollama, page }) => {
   await guest.configure("users: {limits: {user: 2}}");
   await panel.visit(guest.page(orders));
   for (const question of ["Where is the quokka?", "Where is the numbat?"]) {
@@ -34,6 +34,13 @@ test("users export and delete their history, and are told the truth", async ({ p
   await expect(panel.input).toHaveAccessibleDescription(/administrators can read conversations\.$/);
   await guest.configure("recording: none");
   await expect(panel.input).toHaveAccessibleDescription(/Conversations are not stored\.$/);
+
+  const outside = `{outside: {kind: ollama, url: "${ollama.url}", model: "${ollama.model}", on_premises: false}}`;
+  server.settings = { LOTSE_PROVIDERS: outside, LOTSE_ALLOW_THIRD_PARTIES: "true" };
+  await server.stop();
+  await server.start();
+  await guest.configure("provider: outside\nprivacy_notice: Ask us.");
+  await expect(panel.input).toHaveAccessibleDescription(/Ask us\. .* go to a provider outside your organisation/);
 });
 
 test("a kept identity outlasts the browser session, but no sign-out", async ({ panel, guest, ollama, context }) => {
