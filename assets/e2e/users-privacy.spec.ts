@@ -2,7 +2,13 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "./harness/fixtures.ts";
 import { identify, orders, traces } from "./users-host.ts";
 
-test("users export and delete their history, and are told the truth", async ({ panel, server, guest, ollama, page }) => {
+test("users export and delete their history, and are told the truth", async ({
+  panel,
+  server,
+  guest,
+  ollama,
+  page,
+}) => {
   await guest.configure("users: {limits: {user: 2}}");
   await panel.visit(guest.page(orders));
   for (const question of ["Where is the quokka?", "Where is the numbat?"]) {

@@ -28,8 +28,7 @@ function withItem<T extends { id: string }>(items: T[], item: T): T[] {
 export const withTurn = withItem<ShownTurn>;
 
 /** Whether the turn ended on a write that did not happen. Its text then says so, and is no answer to be judged. */
-export const declined = ({ reviews }: Turn): boolean =>
-  /refused|expired|failed/.test(reviews?.at(-1)?.state ?? "");
+export const declined = ({ reviews }: Turn): boolean => /refused|expired|failed/.test(reviews?.at(-1)?.state ?? "");
 
 /** The store holds a running turn as it began, so what was streamed since is newer. */
 export function merge(stored: Turn[], shown: ShownTurn[]): ShownTurn[] {
