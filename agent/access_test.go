@@ -30,7 +30,9 @@ func (f *fixture) setAccess(level catalog.Access) {
 	f.changeCatalog(func(c *catalog.Catalog) { c.Domain.Users.Access = level })
 }
 
-func overloaded(api.ChatRequest) ollamatest.Reply { return ollamatest.Reply{Status: 500, Error: "overloaded"} }
+func overloaded(api.ChatRequest) ollamatest.Reply {
+	return ollamatest.Reply{Status: 500, Error: "overloaded"}
+}
 
 func TestContentOfAGroupStaysInIt(t *testing.T) {
 	markers := []string{"quokka", "numbat", "dunnart", "bilby", "potoroo"}

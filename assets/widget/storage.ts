@@ -38,6 +38,8 @@ function slot(storage: () => Storage, key: string): Slot {
     set(value) {
       held = value || undefined;
       try {
+        // Another tab would take the gap between the two calls for an empty slot, so what stands is left alone.
+        if (storage().getItem(key) === value) return;
         storage().removeItem(key);
         if (value) storage().setItem(key, value);
       } catch {

@@ -44,7 +44,7 @@ func newHost(t *testing.T) *host {
 	h := &host{T: t, now: time.Unix(1_800_000_000, 0), secrets: map[string]string{"old": oldSecret}, keys: []any{claims{"kty": "unheard-of"}}}
 	h.domain.ID = "tracker"
 	h.domain.Users.Signed = catalog.SignedRule{Secrets: []string{"new", "old"}, JWKS: "https://app.example.org/keys", Issuer: "app"}
-	h.Verifier.Log = slog.New(slog.DiscardHandler)
+	h.Log = slog.New(slog.DiscardHandler)
 	h.Secret = func(name string) (string, error) {
 		if h.secrets[name] == "" {
 			return "", fault.New(fault.NotFound, "no such secret")
