@@ -38,12 +38,15 @@ function slot(storage: () => Storage, key: string): Slot {
     set(value) {
       held = value || undefined;
       try {
-        // Another tab would take the gap between the two calls for an empty slot, so what stands is left alone.
-        if (storage().getItem(key) === value) return;
-        storage().removeItem(key);
-        if (value) storage().setItem(key, value);
+        // In one step: another tab that found the slot empty would go on with what it holds.
+        if (value) return storage().setItem(key, value);
       } catch {
         // It is held until the page unloads.
+      }
+      try {
+        storage().removeItem(key);
+      } catch {
+        // Nothing was stored.
       }
     },
   };
