@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"maps"
 	"reflect"
+	"regexp"
 	"sync"
 	"time"
 
@@ -26,6 +27,9 @@ const (
 )
 
 var errNoReview = fault.New(fault.NotFound, "This approval has been used, or has expired. Ask again.")
+
+// advice is what an adapter adds to a failure for a model's sake. The user is told in their own language.
+var advice = regexp.MustCompile(` It is not known whether the change was made\..*$`)
 
 // reviewer is the one user, in the one tab, who may decide a review.
 type reviewer struct{ domain, owner, tab string }
@@ -164,7 +168,7 @@ func (a *Agent) carryOut(ctx context.Context, r Request, c *skillCall, review *h
 	}
 	result, err := c.send(ctx, r.Page, review.ID)
 	if review.State = history.ReviewDone; err != nil {
-		review.State, review.Failure = history.ReviewFailed, skill.Line(fault.Message(err), maxRefusal)
+		review.State, review.Failure = history.ReviewFailed, skill.Line(advice.ReplaceAllString(fault.Message(err), ""), maxRefusal)
 		if ctx.Err() != nil {
 			review.Failure = "Its reply was not waited for."
 		}

@@ -97,7 +97,8 @@ func TestAWriteThatDidNotHappenIsNeverClaimedOrRetried(t *testing.T) {
 			t.Errorf("%s: a late approval gave %v, after %d model calls", state, err, len(f.ollama.Chats()))
 		}
 		if state == history.ReviewFailed {
-			lacks(t, turn.Answer.Text, "was not sent")
+			contains(t, turn.Answer.Text, "503")
+			lacks(t, turn.Answer.Text, "was not sent", "the user should")
 		}
 	}
 }

@@ -189,7 +189,7 @@ func TestLookups(t *testing.T) {
 	t.Logf("model %s", models)
 	t.Logf("lookups: %d, called with the right value: %d, answered rightly: %d, of those in the model's own words: %d; median turn: %s", wanted, called, right, own, median(took))
 	t.Logf("questions that no Tool fits: %d, none called: %d", others, left)
-	if right*4 < wanted*3 {
-		t.Error("fewer than three in four lookups were answered")
+	if right*4 < wanted*3 || own*2 < wanted {
+		t.Error("fewer than three in four lookups were answered, or fewer than half by the model")
 	}
 }
