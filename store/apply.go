@@ -111,7 +111,7 @@ func (s *Store) Apply(actor account.Principal, c *catalog.Catalog, o ApplyOption
 		if err := review(w.Tx); err != nil {
 			return err
 		}
-		if err := w.commit(changes, next); err != nil {
+		if err := errors.Join(w.commit(changes, next), w.auditChanges(changes, next)); err != nil {
 			return err
 		}
 		return s.settleFiles(w, c)
@@ -125,7 +125,7 @@ func (s stamp) yieldsTo(by account.Kind) bool {
 	return s.Action == actionApply && (s.Kind == account.Operator || s.Kind == by)
 }
 
-func compare(tx *bolt.Tx, by account.Kind, domain string, next *encoded) (Changes, error) {
+func compare(tx *bolt.Tx, by account.Kind, domain string, next *encoded, by account.Kind) (Changes, error) {
 	changes := Changes{Domain: domain, Revision: next.Revision, Items: []Change{}}
 	note := func(op Op, name string, last *stamp) {
 		kind, id, _ := strings.Cut(name, "/")

@@ -1,6 +1,9 @@
 package store
 
 import (
+	"slices"
+	"time"
+
 	bolt "go.etcd.io/bbolt"
 
 	"lotse/store/account"
@@ -14,6 +17,7 @@ type contextRecord struct {
 	Owner  string `json:"owner"`
 	Domain string `json:"domain"`
 	history.MyContext
+	Updated time.Time `json:"updated,omitzero"`
 }
 
 // MyContext returns the principal's own, which is empty until they have changed it.
@@ -37,12 +41,34 @@ func (s *Store) EditMyContext(actor account.Principal, domain string, edit func(
 		if _, err := get(contexts, key, &record); err != nil {
 			return err
 		}
+		before := slices.Clone(record.Notes)
 		if err := edit(&record.MyContext); err != nil {
 			return err
 		}
-		if len(record.Notes) == 0 && record.Preferences == (history.Preferences{}) {
-			return contexts.Delete(key)
+		var deleted []scope
+		var err error
+		for _, old := range before {
+			switch at := slices.IndexFunc(record.Notes, func(n history.Note) bool { return n.ID == old.ID }); {
+			case at < 0 && old.ID != "":
+				deleted, err = append(deleted, scope{Owner: record.Owner, Domain: domain, Note: old.ID}), mayDelete(w.Tx)
+			case at < 0 || record.Notes[at].Text != old.Text:
+				err = w.scrubLater()
+			}
+			if err != nil {
+				return err
+			}
 		}
-		return put(contexts, key, record)
+		record.Updated = w.stamp.Time
+		if err := w.putContext(key, record); err != nil {
+			return err
+		}
+		return s.listErased(w, deleted)
 	})
+}
+
+func (w writer) putContext(key []byte, record contextRecord) error {
+	if len(record.Notes) == 0 && record.Preferences == (history.Preferences{}) {
+		return bucket(w.Tx, bucketContexts).Delete(key)
+	}
+	return put(bucket(w.Tx, bucketContexts), key, record)
 }

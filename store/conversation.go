@@ -29,16 +29,28 @@ type conversationRecord struct {
 }
 
 // Conversations lists the principal's latest 100 conversations in a domain, newest first.
-func (s *Store) Conversations(p account.Principal, domain string) (list []history.Conversation, err error) {
+func (s *Store) Conversations(p account.Principal, domain string) ([]history.Conversation, error) {
+	return s.conversations(p, domain, maxListedConversations)
+}
+
+// conversations lists them all for a negative limit. Those in memory come first.
+func (s *Store) conversations(p account.Principal, domain string, limit int) (list []history.Conversation, err error) {
+	v, leave := s.visits.enter(p, domain, false)
+	defer leave()
+	for _, c := range v.conversations {
+		list = append(list, c.Conversation)
+	}
 	prefix := recentPrefix(p.Owner(), domain)
 	err = s.view(func(tx *bolt.Tx) error {
 		c := bucket(tx, bucketRecent).Cursor()
-		for key, id := c.Seek(prefix); bytes.HasPrefix(key, prefix) && len(list) < maxListedConversations; key, id = c.Next() {
+		for key, id := c.Seek(prefix); bytes.HasPrefix(key, prefix) && (limit < 0 || len(list) < limit); key, id = c.Next() {
 			record, err := ownConversation(tx, p, domain, string(id))
 			if err != nil {
 				return err
 			}
-			list = append(list, record.Conversation)
+			if v.conversation(record.ID) == nil {
+				list = append(list, record.Conversation)
+			}
 		}
 		return nil
 	})
@@ -60,27 +72,32 @@ func ownConversation(tx *bolt.Tx, p account.Principal, domain, id string) (conve
 	return record, err
 }
 
+// startConversation stores the one that its first turn names.
+func (w writer) startConversation(actor account.Principal, t *history.Turn) error {
+	if bucket(w.Tx, bucketDomains).Get([]byte(t.Domain)) == nil {
+		return noDomain(t.Domain)
+	}
+	return put(bucket(w.Tx, bucketConversations), []byte(t.Conversation), history.Conversation{
+		ID: t.Conversation, Domain: t.Domain, Owner: actor.Owner(), Title: title(t.Question), Created: w.stamp.Time,
+	})
+}
+
 // touchConversation moves a turn's conversation to the top of its owner's list,
 // and starts one for a turn that has none.
 func (w writer) touchConversation(actor account.Principal, t *history.Turn) error {
-	var record conversationRecord
-	recent := bucket(w.Tx, bucketRecent)
 	if t.Conversation == "" {
-		if bucket(w.Tx, bucketDomains).Get([]byte(t.Domain)) == nil {
-			return noDomain(t.Domain)
-		}
 		t.Conversation = rand.Text()
-		record.Conversation = history.Conversation{
-			ID: t.Conversation, Domain: t.Domain, Owner: actor.Owner(), Title: title(t.Question), Created: w.stamp.Time,
-		}
-	} else {
-		var err error
-		if record, err = ownConversation(w.Tx, actor, t.Domain, t.Conversation); err != nil {
+		if err := w.startConversation(actor, t); err != nil {
 			return err
 		}
-		if err := recent.Delete(record.Recent); err != nil {
-			return err
-		}
+	}
+	recent := bucket(w.Tx, bucketRecent)
+	record, err := ownConversation(w.Tx, actor, t.Domain, t.Conversation)
+	if err == nil && record.Recent != nil {
+		err = recent.Delete(record.Recent)
+	}
+	if err != nil {
+		return err
 	}
 	// A sequence keeps the order where a clock may step back.
 	sequence, err := recent.NextSequence()

@@ -13,7 +13,7 @@ import (
 
 // The top-level buckets, and what each maps.
 const (
-	bucketMeta          = "meta"          // keyFormat → a number
+	bucketMeta          = "meta"          // the keys below
 	bucketDomains       = "domains"       // domain → contents
 	bucketEntities      = "entities"      // domain/kind/id → entityRecord
 	bucketConversations = "conversations" // conversation → conversationRecord
@@ -29,13 +29,22 @@ const (
 	bucketRuns          = "runs"          // see run.go
 	bucketContexts      = "contexts"      // see context.go
 	bucketAudit         = "audit"         // see audit.go
-	bucketErasures      = "erasures"      // see erasure.go
 	bucketSecrets       = "secrets"       // see sealed.go
 	bucketStaff         = "staff"         // see staff.go
 	bucketSkills        = "skills"        // see skill.go
-
-	keyFormat = "format"
 )
+
+// What lies in bucketMeta.
+const (
+	keyFormat     = "format"     // a number
+	keyHold       = "hold"       // Hold
+	keyErasures   = "erasures"   // a bucket of the lines of erasuresFile that were applied
+	keyUnscrubbed = "unscrubbed" // the time of the first deletion since the last scrub
+	keySettings   = "settings"   // name → keyed digest, as of the last start
+)
+
+// formatCopy is in the name of the copy that an upgrade keeps.
+const formatCopy = ".format-"
 
 func bucket(tx *bolt.Tx, name string) *bolt.Bucket { return tx.Bucket([]byte(name)) }
 
@@ -49,7 +58,7 @@ func migrations() []migration {
 		createBuckets(bucketMeta, bucketDomains, bucketEntities, bucketConversations, bucketRecent,
 			bucketTurns, bucketTurnKeys, bucketRunning, bucketPayloads, bucketPieces, bucketPieceUses,
 			bucketFiles, bucketVectors, bucketRuns, bucketContexts),
-		createBuckets(bucketAudit, bucketErasures, bucketSecrets, bucketStaff, bucketSkills),
+		createBuckets(bucketAudit, bucketSecrets, bucketStaff, bucketSkills),
 	}
 }
 
@@ -74,7 +83,7 @@ func (s *Store) migrate(steps []migration) error {
 			"The database %s has format %d, and this Lotse reads up to format %d. It was left untouched. Run the newer Lotse that wrote it.",
 			s.path(), format, len(steps))
 	}
-	saved := fmt.Sprintf("%s.format-%d", s.path(), format)
+	saved := fmt.Sprintf("%s%s%d", s.path(), formatCopy, format)
 	if err := s.copyTo(saved); err != nil {
 		return fmt.Errorf("copying the database before its upgrade (is the disk full?): %w", err)
 	}
@@ -116,16 +125,6 @@ func upgrade(tx *bolt.Tx, from int, steps []migration) error {
 	return bucket(tx, bucketMeta).Put([]byte(keyFormat), []byte(strconv.Itoa(len(steps))))
 }
 
-// copyTo compacts, since a page-for-page copy would bring deleted records along.
 func (s *Store) copyTo(path string) error {
-	if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	return createWhole(path, func(temp string) error {
-		db, err := bolt.Open(temp, 0o600, nil)
-		if err != nil {
-			return err
-		}
-		return errors.Join(s.guard(func() error { return bolt.Compact(db, s.db, 16<<20) }), db.Close())
-	})
+	return withTemp(path, func(temp string) error { return s.fill(temp, true) }, func(temp string) error { return move(temp, path) })
 }

@@ -28,24 +28,26 @@ type payloadRecord struct {
 // Payload returns the exact bytes of one of the principal's model calls.
 func (s *Store) Payload(p account.Principal, id string) (payload []byte, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
-		var record payloadRecord
-		if _, err := get(bucket(tx, bucketPayloads), []byte(id), &record); err != nil {
-			return err
-		}
-		if record.Owner != p.Owner() {
-			return noPayload()
-		}
-		for digest := range slices.Chunk(record.Pieces, sha256.Size) {
-			payload = append(payload, bucket(tx, bucketPieces).Get(digest)...)
-		}
-		// bbolt has no checksum on its data.
-		if payloadID(record.Owner, payload) != id {
-			return s.damaged("payload " + id + " does not match its digest")
-		}
-		return nil
+		payload, err = s.payload(tx, p.Owner(), id)
+		return err
 	})
-	if err != nil {
+	return payload, err
+}
+
+func (s *Store) payload(tx *bolt.Tx, owner, id string) (payload []byte, err error) {
+	var record payloadRecord
+	if _, err := get(bucket(tx, bucketPayloads), []byte(id), &record); err != nil {
 		return nil, err
+	}
+	if record.Owner != owner {
+		return nil, noPayload()
+	}
+	for digest := range slices.Chunk(record.Pieces, sha256.Size) {
+		payload = append(payload, bucket(tx, bucketPieces).Get(digest)...)
+	}
+	// bbolt has no checksum on its data.
+	if payloadID(owner, payload) != id {
+		return nil, s.damaged("payload " + id + " does not match its digest")
 	}
 	return payload, nil
 }

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"crypto/aes"
+	"crypto/cipher"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 )
 
@@ -18,23 +20,46 @@ func (s *Store) Secret(name string) ([]byte, error) {
 	if !secretName.MatchString(name) {
 		return nil, fmt.Errorf("%q cannot name a secret", name)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	path := filepath.Join(s.dir, name+".key")
-	err := createWhole(path, func(temp string) error {
-		key := make([]byte, secretSize)
-		rand.Read(key)
-		return os.WriteFile(temp, key, 0o600)
-	})
-	if err != nil {
+	s.keying.Lock()
+	defer s.keying.Unlock()
+	path := s.beside(name + ".key")
+	if err := createWhole(path, func(temp string) error { return os.WriteFile(temp, newKey(), 0o600) }); err != nil {
 		return nil, s.unusable(err)
 	}
+	return readKey(path)
+}
+
+func newKey() []byte {
+	key := make([]byte, secretSize)
+	rand.Read(key)
+	return key
+}
+
+func readKey(path string) ([]byte, error) {
 	key, err := os.ReadFile(path)
 	if err != nil {
-		return nil, s.unusable(err)
+		return nil, fmt.Errorf("a key cannot be read (%w); make it readable for the data folder's owner", err)
 	}
 	if len(key) != secretSize {
-		return nil, fmt.Errorf("the key %s is damaged; put a backup in its place, or delete it, which voids all that was signed with it", path)
+		return nil, fmt.Errorf("the key %s is damaged; restore a backup, or delete the key, which voids all that was signed or sealed with it", path)
 	}
 	return key, nil
+}
+
+func gcm(key []byte) cipher.AEAD {
+	block, _ := aes.NewCipher(key)                 // The key has secretSize bytes,
+	aead, _ := cipher.NewGCMWithRandomNonce(block) // and the block is AES.
+	return aead
+}
+
+// seal encrypts with AES-256-GCM. It opens only for the same purpose.
+func seal(key, plain []byte, purpose string) []byte {
+	return gcm(key).Seal(nil, nil, plain, []byte(purpose))
+}
+
+func unseal(key, sealed []byte, purpose string) ([]byte, error) {
+	if len(key) != secretSize {
+		return nil, errors.New("there is no key")
+	}
+	return gcm(key).Open(nil, nil, sealed, []byte(purpose))
 }

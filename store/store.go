@@ -14,9 +14,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
+	"lotse/store/audit"
 	"lotse/store/catalog"
 	"lotse/store/fault"
 )
@@ -32,54 +34,90 @@ var ErrLocked = errors.New("data folder locked")
 // ErrDamaged is in the chain of an error that comes from a damaged database.
 var ErrDamaged = errors.New("database damaged")
 
-// Store is safe for concurrent use.
+// Store is safe for concurrent use. Its locks are in the order in which they are taken.
 type Store struct {
-	dir string
-	db  *bolt.DB
+	dir, file string
+	lock      *flock.Flock
+	// arrived is where the audit log ended when the store was opened.
+	arrived audit.Link
 
+	// upkeep lets one of backup, restore, erasure, scrub, verification and trimming run at a time.
+	upkeep sync.Mutex
 	// uploading is held for reading through each PutFile.
 	uploading sync.RWMutex
+	visits    visits
+
+	// writing is held through each write, and guards chain.
+	writing sync.Mutex
+	chain   chain
 
 	mu       sync.Mutex
 	catalogs map[string]*catalog.Catalog
+
+	// swapping is held for reading through each view, so a view must not begin another.
+	// db changes only while upkeep, writing and swapping are all held.
+	swapping sync.RWMutex
+	db       *bolt.DB
+
+	keying sync.Mutex
 }
 
 // Absent reports whether dir is known to hold no database, so that Open would create one.
 func Absent(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, fileName))
-	return errors.Is(err, fs.ErrNotExist)
+	return errors.Is(err, fs.ErrNotExist) && namesIn(dir, ready) == nil
 }
 
 // Open opens the database in dir, creating both if need be, and brings it up to the current format.
 func Open(dir string) (*Store, error) { return open(dir, migrations()) }
 
+func newStore(dir string) *Store {
+	return &Store{dir: dir, file: fileName, catalogs: map[string]*catalog.Catalog{}, visits: visits{all: map[visitKey]*visit{}}}
+}
+
 func open(dir string, steps []migration) (*Store, error) {
-	s := &Store{dir: dir, catalogs: map[string]*catalog.Catalog{}}
-	if err := s.create(steps); err != nil {
-		return nil, s.unusable(err)
-	}
-	if err := s.connect(); err != nil {
+	s := newStore(dir)
+	if err := s.takeFolder(); err != nil {
 		return nil, err
 	}
-	err := s.migrate(steps)
-	if err == nil {
-		err = s.interruptRunning()
-	}
-	if err != nil {
-		return nil, errors.Join(err, s.db.Close())
+	if err := s.start(steps); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// Close waits for the transactions under way, and frees the data folder.
-func (s *Store) Close() error { return s.db.Close() }
-
-func (s *Store) path() string { return filepath.Join(s.dir, fileName) }
-
-func (s *Store) create(steps []migration) error {
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+// start leaves no database open if it fails.
+func (s *Store) start(steps []migration) error {
+	if err := s.create(steps); err != nil {
+		return s.unusable(err)
+	}
+	if err := s.connect(); err != nil {
 		return err
 	}
+	for _, step := range []func() error{func() error { return s.migrate(steps) }, s.openChain, s.mergeErasures, s.interruptRunning} {
+		if err := step(); err != nil {
+			err, s.db = errors.Join(err, s.db.Close()), nil
+			return err
+		}
+	}
+	return nil
+}
+
+// Close waits for the work under way, and frees the data folder.
+func (s *Store) Close() (err error) {
+	s.upkeep.Lock()
+	defer s.upkeep.Unlock()
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.db != nil {
+		err = s.db.Close()
+	}
+	return errors.Join(err, s.lock.Unlock())
+}
+
+func (s *Store) path() string { return s.beside(s.file) }
+
+func (s *Store) create(steps []migration) error {
 	return createWhole(s.path(), func(temp string) error {
 		db, err := bolt.Open(temp, 0o600, nil)
 		if err != nil {
@@ -87,34 +125,6 @@ func (s *Store) create(steps []migration) error {
 		}
 		return errors.Join(db.Update(func(tx *bolt.Tx) error { return upgrade(tx, 0, steps) }), db.Close())
 	})
-}
-
-// createWhole makes a file that does not exist yet under a temporary name, so
-// that a power cut leaves all of it or nothing. Of two racing processes, the first wins.
-func createWhole(path string, fill func(temp string) error) error {
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".new-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(f.Name()) }()
-	if err := errors.Join(fill(f.Name()), f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	if err := os.Link(f.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
-		// Some file systems have no hard links.
-		if err := os.Rename(f.Name(), path); err != nil {
-			return err
-		}
-	}
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		// Not every system can sync a folder, and the file is usable either way.
-		_ = dir.Sync()
-		return dir.Close()
-	}
-	return nil
 }
 
 func (s *Store) connect() error {
@@ -128,17 +138,19 @@ func (s *Store) connect() error {
 	options := &bolt.Options{Timeout: lockTimeout}
 	if runtime.GOOS != "windows" {
 		// Growing the map stalls every reader. Windows would grow the file to this size at once.
-		options.InitialMmapSize = 256 << 20
+		options.InitialMmapSize = int(max(256<<20, 2*info.Size()))
 	}
-	err = s.guard(func() (err error) {
-		s.db, err = bolt.Open(s.path(), 0o600, options)
+	err = s.guard(func() error {
+		db, err := bolt.Open(s.path(), 0o600, options)
+		if err == nil {
+			s.db = db
+		}
 		return err
 	})
 	_, refused := errors.AsType[*fs.PathError](err)
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
-		return marked{ErrLocked, fault.New(fault.Busy,
-			"The data folder %s is in use by another Lotse process. Stop that one, or choose another folder with --data.", s.dir)}
+		return s.locked()
 	case refused:
 		return s.unusable(err)
 	case err != nil && !errors.Is(err, ErrDamaged):
@@ -163,6 +175,8 @@ func (s *Store) guard(use func() error) (err error) {
 }
 
 func (s *Store) view(read func(tx *bolt.Tx) error) error {
+	s.swapping.RLock()
+	defer s.swapping.RUnlock()
 	return s.guard(func() error { return s.db.View(read) })
 }
 
@@ -175,7 +189,7 @@ func (m marked) Unwrap() []error { return []error{m.mark, m.err} }
 // damaged is not a fault, since a user of the panel is not to see the server's paths.
 func (s *Store) damaged(cause any) error {
 	return marked{ErrDamaged, fmt.Errorf(
-		"the database %s is damaged (%v); put a backup in its place, or move it away to start empty and apply your content folders again",
+		"the database %s is damaged (%v); bring back a backup with `lotse restore FILE`, or move it away to start empty and apply your content folders again",
 		s.path(), cause)}
 }
 

@@ -77,7 +77,7 @@ func TestLockedFolder(t *testing.T) {
 	if _, err := Open(dir); !errors.Is(err, ErrLocked) || !strings.Contains(fault.Message(err), dir) {
 		t.Errorf("got %v", err)
 	}
-	if left, _ := filepath.Glob(filepath.Join(dir, "*")); len(left) != 1 {
+	if left := namesIn(dir, ""); strings.Join(left, " ") != "audit.head audit.key lotse.db lotse.lock" {
 		t.Errorf("the folder holds %v", left)
 	}
 }

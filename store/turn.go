@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/binary"
 	"encoding/json"
@@ -11,6 +12,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"lotse/store/account"
+	"lotse/store/catalog"
 	"lotse/store/fault"
 	"lotse/store/history"
 )
@@ -19,35 +21,21 @@ import (
 // empty t.ID and each call's PayloadID, and for an empty t.Conversation starts one.
 // Feedback that was given in the meantime is kept.
 func (s *Store) SaveTurn(actor account.Principal, t *history.Turn) error {
+	level, err := s.recording(t.Domain)
+	if err = errors.Join(err, identified(actor)); err != nil {
+		return err
+	}
+	v, leave := s.visits.enter(actor, t.Domain, level != catalog.RecordingFull)
+	defer leave()
+	if level != catalog.RecordingFull || v.conversation(t.Conversation) != nil {
+		return s.holdTurn(v, level, actor, t)
+	}
 	saved := *t
 	saved.Calls = storable(t.Calls)
 	if saved.ID == "" {
 		saved.ID = rand.Text()
 	}
-	err := s.write(actor, actionSaveTurn, func(w writer) error {
-		if err := w.touchConversation(actor, &saved); err != nil {
-			return err
-		}
-		key, old, err := findTurn(w.Tx, saved.Conversation, saved.ID)
-		if err == nil && key == nil {
-			key, err = w.newTurnKey(&saved)
-		}
-		if err != nil {
-			return err
-		}
-		if saved.Feedback == nil {
-			saved.Feedback = old.Feedback
-		}
-		// The new calls come first, so that a payload which both have is never dropped.
-		if err := w.retainPayloads(actor.Owner(), saved.Calls); err != nil {
-			return err
-		}
-		if err := w.releasePayloads(old.Calls); err != nil {
-			return err
-		}
-		return w.putTurn(key, &saved)
-	})
-	if err != nil {
+	if err := s.write(actor, actionSaveTurn, func(w writer) error { return w.saveTurn(actor, &saved) }); err != nil {
 		return err
 	}
 	t.ID, t.Conversation = saved.ID, saved.Conversation
@@ -55,6 +43,30 @@ func (s *Store) SaveTurn(actor account.Principal, t *history.Turn) error {
 		t.Calls[i].PayloadID = saved.Calls[i].PayloadID
 	}
 	return nil
+}
+
+func (w writer) saveTurn(actor account.Principal, t *history.Turn) error {
+	if err := w.touchConversation(actor, t); err != nil {
+		return err
+	}
+	key, old, err := findTurn(w.Tx, t.Conversation, t.ID)
+	if err == nil && key == nil {
+		key, err = w.newTurnKey(t)
+	}
+	if err != nil {
+		return err
+	}
+	if t.Feedback == nil && actor.Kind != unnamed {
+		t.Feedback = old.Feedback
+	}
+	// The new calls come first, so that a payload which both have is never dropped.
+	if err := w.retainPayloads(actor.Owner(), t.Calls); err != nil {
+		return err
+	}
+	if err := w.releasePayloads(old.Calls); err != nil {
+		return err
+	}
+	return w.putTurn(key, t)
 }
 
 // storable copies calls. Arguments that a model left as broken JSON become a
@@ -73,35 +85,56 @@ func storable(calls []history.ModelCall) []history.ModelCall {
 }
 
 // Turns returns the turns of one of the principal's conversations, oldest first.
-func (s *Store) Turns(p account.Principal, domain, conversation string) (turns []history.Turn, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		if _, err := ownConversation(tx, p, domain, conversation); err != nil {
-			return err
-		}
-		prefix := []byte(conversation + "/")
-		c := bucket(tx, bucketTurns).Cursor()
-		for key, data := c.Seek(prefix); bytes.HasPrefix(key, prefix); key, data = c.Next() {
-			if err := appendDecoded(&turns, data); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+func (s *Store) Turns(p account.Principal, domain, conversation string) ([]history.Turn, error) {
+	v, leave := s.visits.enter(p, domain, false)
+	defer leave()
+	if c := v.conversation(conversation); c != nil {
+		return c.all()
+	}
+	_, turns, err := s.storedConversation(p, domain, conversation)
 	return turns, err
+}
+
+func (s *Store) storedConversation(p account.Principal, domain, id string) (c history.Conversation, turns []history.Turn, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		record, err := ownConversation(tx, p, domain, id)
+		if c = record.Conversation; err == nil {
+			turns, err = turnsOf(tx, id)
+		}
+		return err
+	})
+	return c, turns, err
+}
+
+func turnsOf(tx *bolt.Tx, conversation string) (turns []history.Turn, err error) {
+	err = withPrefix(bucket(tx, bucketTurns), []byte(conversation+"/"), func(_, data []byte) error { return appendDecoded(&turns, data) })
+	return turns, err
+}
+
+func noTurn() error {
+	return fault.New(fault.NotFound, "This conversation has no such answer. Reload the page and try again.")
 }
 
 // Rate sets the actor's feedback on a turn of theirs. A nil f takes it back.
 func (s *Store) Rate(actor account.Principal, domain, conversation, turn string, f *history.Feedback) error {
+	v, leave := s.visits.enter(actor, domain, false)
+	defer leave()
+	if c := v.conversation(conversation); c != nil {
+		level, err := s.recording(domain)
+		t, found := c.turn(turn)
+		if err != nil || !found {
+			return cmp.Or(err, noTurn())
+		}
+		t.Feedback, c.unrecorded = f, c.unrecorded || level == catalog.RecordingNone
+		return s.keepTurn(v, c, &t)
+	}
 	return s.write(actor, actionRate, func(w writer) error {
 		if _, err := ownConversation(w.Tx, actor, domain, conversation); err != nil {
 			return err
 		}
 		key, t, err := findTurn(w.Tx, conversation, turn)
-		if err != nil {
-			return err
-		}
-		if key == nil {
-			return fault.New(fault.NotFound, "This conversation has no such answer. Reload the page and try again.")
+		if err != nil || key == nil {
+			return cmp.Or(err, noTurn())
 		}
 		t.Feedback = f
 		return w.putTurn(key, &t)

@@ -31,6 +31,9 @@ type stamp struct {
 type writer struct {
 	*bolt.Tx
 	stamp stamp
+	actor account.Principal
+	// chain becomes the store's once the transaction is committed.
+	chain *chain
 }
 
 // write is the only way to change a record. What must accompany every change,
@@ -39,11 +42,19 @@ func (s *Store) write(actor account.Principal, a action, change func(w writer) e
 	if err := identified(actor); err != nil {
 		return err
 	}
-	return s.guard(func() error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	next := s.chain
+	err := s.guard(func() error {
 		return s.db.Update(func(tx *bolt.Tx) error {
-			return change(writer{tx, stamp{Kind: actor.Kind, ID: actor.ID, Action: a, Time: time.Now().UTC()}})
+			return change(writer{tx, stamp{Kind: actor.Kind, ID: actor.ID, Action: a, Time: time.Now().UTC()}, actor, &next})
 		})
 	})
+	if err == nil && next.head != s.chain.head {
+		s.chain = next
+		_ = s.writeHead(next) // The change stands. A head that lags is sound, and the next entry tries again.
+	}
+	return err
 }
 
 // identified keeps callers without an identity from all sharing one owner.
