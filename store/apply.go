@@ -125,7 +125,7 @@ func (s stamp) yieldsTo(by account.Kind) bool {
 	return s.Action == actionApply && (s.Kind == account.Operator || s.Kind == by)
 }
 
-func compare(tx *bolt.Tx, by account.Kind, domain string, next *encoded, by account.Kind) (Changes, error) {
+func compare(tx *bolt.Tx, by account.Kind, domain string, next *encoded) (Changes, error) {
 	changes := Changes{Domain: domain, Revision: next.Revision, Items: []Change{}}
 	note := func(op Op, name string, last *stamp) {
 		kind, id, _ := strings.Cut(name, "/")

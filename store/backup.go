@@ -174,7 +174,9 @@ func unpack(r io.Reader, keep func(name string, content io.Reader) error) error 
 		return fault.New(fault.Invalid, "This is not a whole backup of Lotse (%v). Use another one.", why)
 	}
 	z, err := gzip.NewReader(r)
-	if err != nil {
+	if fault.KindOf(err) != fault.Internal {
+		return err
+	} else if err != nil {
 		return bad("it does not begin like a .tar.gz")
 	}
 	var names, found, listed []string

@@ -18,6 +18,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"lotse/store/account"
+	"lotse/store/audit"
 	"lotse/store/catalog"
 	"lotse/store/history"
 )
@@ -63,6 +64,12 @@ func writeFormat(t *testing.T) {
 	manual := catalog.File{Name: "manual.md", Size: int64(len(formatManual)), Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(formatManual)))}
 	check(t, s.PutFile(account.CommandLine(), manual.Digest, strings.NewReader(formatManual)))
 	check(t, applyFiles(s, "shelf", manual))
+	check(t, s.SetSecret(account.CommandLine(), "crm", "value", "crm.example.org"))
+	check(t, s.NoteSkills("desk", SeenSkills{HintsProblem: "none"}))
+	check(t, s.ChangeStaff(account.CommandLine(), func(w StaffWriter) error {
+		return w.Put(account.Member{ID: "m", Login: "maria"}, audit.Event{Action: "add_user"})
+	}))
+	check(t, s.DeleteHistory(user("v"), "desk", saved(t, s, user("v"), history.Turn{}).Conversation))
 	check(t, s.Close())
 	f, err := os.OpenFile(formatFile(len(migrations())), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	check(t, err)
@@ -87,7 +94,9 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		if want.Revision = got.Revision; !reflect.DeepEqual(got, want) {
 			t.Errorf("format %d:\ngot  %+v\nwant %+v", format, got, want)
 		}
-		checkBelongings(t, s)
+		if checkBelongings(t, s); format >= 2 {
+			checkRecords(t, s)
+		}
 		list, err := s.Conversations(u, "desk")
 		if err != nil || len(list) != 1 || list[0].Title != "Fee?" {
 			t.Fatalf("format %d: conversations %+v, %v", format, list, err)
@@ -124,5 +133,17 @@ func checkBelongings(t *testing.T, s *Store) {
 	check(t, err)
 	if text, err := io.ReadAll(r); err != nil || string(text) != formatManual {
 		t.Errorf("file: %q, %v", text, err)
+	}
+}
+
+// checkRecords has only the database, and none of the keys that lay beside it.
+func checkRecords(t *testing.T, s *Store) {
+	t.Helper()
+	secrets, err := s.Secrets(account.CommandLine())
+	seen, unseen := s.SeenSkills(account.CommandLine(), "desk")
+	var member account.Member
+	check(t, errors.Join(err, unseen, s.ReadStaff(func(staff Staff) (err error) { member, err = staff.ByLogin("maria"); return err })))
+	if len(secrets) != 1 || seen.HintsProblem != "none" || member.ID != "m" || !strings.Contains(auditText(t, s), "add_user") || !exists(s.beside(erasuresFile)) {
+		t.Errorf("%+v, %+v, %+v", secrets, seen, member)
 	}
 }

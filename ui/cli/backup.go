@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"lotse/store"
+	"lotse/ui/api"
+	"lotse/ui/control"
+)
+
+func readPassphrase(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot read the passphrase (%w); name a file that holds it", err)
+	}
+	defer f.Close()
+	const longest = 4096
+	data, err := io.ReadAll(io.LimitReader(f, longest+1))
+	text, bad := secretText(data)
+	if err != nil || bad != nil || text == "" || len(data) > longest {
+		return "", fmt.Errorf("%s holds no passphrase; put one in it, as UTF-8 text of up to 4 KiB", path)
+	}
+	return text, nil
+}
+
+type backupCommand struct {
+	File           string `arg:"" help:"The file to write, a .tar.gz."`
+	PassphraseFile string `placeholder:"FILE" env:"LOTSE_PASSPHRASE_FILE" help:"Seal all keys under the passphrase in this file, and include the key of the secrets."`
+	Force          bool   `help:"Replace a file that is not a backup."`
+}
+
+func (c backupCommand) Run(ctx context.Context, in *invocation) error {
+	passphrase, err := readPassphrase(c.PassphraseFile)
+	if err == nil {
+		err = c.checkTarget(in)
+	}
+	if err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(filepath.Dir(c.File), filepath.Base(c.File)+".part-*")
+	if err != nil {
+		return fmt.Errorf("cannot write the backup (%w); name a file in a folder that this account can write to", err)
+	}
+	defer os.Remove(f.Name())
+	defer f.Close()
+	if err := in.withRecords(ctx, func(client *api.Client) error { return client.Backup(ctx, passphrase, f) }); err != nil {
+		return err
+	}
+	size, err := f.Seek(0, io.SeekCurrent)
+	if err = errors.Join(err, f.Sync(), store.CheckBackup(io.NewSectionReader(f, 0, size)), f.Close()); err == nil {
+		err = os.Rename(f.Name(), c.File)
+	}
+	if err != nil {
+		return fmt.Errorf("no backup was made; check the disk and the service's log: %w", err)
+	}
+	if dir, err := os.Open(filepath.Dir(c.File)); err == nil {
+		_ = errors.Join(dir.Sync(), dir.Close()) // Not every system can sync a folder.
+	}
+	in.out.printf("Wrote and checked %s (%s).\n", c.File, humanize.Bytes(uint64(size)))
+	if passphrase != "" {
+		in.notes.printf("Its keys are sealed, and a restore needs the passphrase. Its conversations are not encrypted.\n")
+	} else {
+		in.notes.printf("It holds conversations and keys unencrypted, but not secrets.key, which opens the secrets. Keep that apart, or use --passphrase-file.\n")
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}
+
+// checkTarget lets a backup replace only a backup.
+func (c backupCommand) checkTarget(in *invocation) error {
+	info, err := os.Stat(c.File)
+	switch {
+	case c.File == "" || err == nil && !info.Mode().IsRegular():
+		return wrongCall{errors.New("a backup is written to a plain file; give a name such as lotse.tar.gz")}
+	case sameFile(filepath.Dir(c.File), in.config.Data):
+		return errors.New("a backup inside the data folder would be lost with it, and would outlast an erasure; name a file elsewhere")
+	case err != nil || info.Size() == 0 || in.config.Force:
+		return nil
+	}
+	old, err := os.Open(c.File)
+	if err == nil {
+		err = errors.Join(store.CheckBackup(old), old.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("%s exists, and is not a backup of Lotse; choose another name, or replace it with --force", c.File)
+	}
+	return nil
+}
+
+type restoreCommand struct {
+	File           string `arg:"" help:"A backup, or the folder that an earlier restore kept."`
+	PassphraseFile string `placeholder:"FILE" env:"LOTSE_PASSPHRASE_FILE" help:"The file with the passphrase, if the backup was made with one."`
+	DryRun         bool   `help:"Only compare the backup with its checksums."`
+}
+
+func (c restoreCommand) open() (io.ReadCloser, error) {
+	if info, err := os.Stat(c.File); err != nil {
+		return nil, fmt.Errorf("cannot read the backup (%w); check its path", err)
+	} else if !info.IsDir() {
+		return os.Open(c.File)
+	}
+	r, w := io.Pipe()
+	go func() { w.CloseWithError(store.PackFolder(c.File, w)) }()
+	return r, nil
+}
+
+func (c restoreCommand) Run(ctx context.Context, in *invocation) error {
+	dir := in.config.Data
+	if dir == "" || sameFile(dir, c.File) {
+		return wrongCall{errors.New("name the data folder with --data, and a backup that is not that folder")}
+	}
+	passphrase, err := readPassphrase(c.PassphraseFile)
+	if err != nil {
+		return err
+	}
+	// A first reading keeps a wrong file from leaving an empty data folder behind.
+	r, err := c.open()
+	if err == nil {
+		err = errors.Join(store.CheckBackup(r), r.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("nothing was changed: %w", err)
+	}
+	if in.config.DryRun {
+		in.out.printf("%s matches its checksums.\n", c.File)
+		return nil
+	}
+	if r, err = c.open(); err != nil {
+		return err
+	}
+	defer r.Close()
+	var done store.Restored
+	dial := func(ctx context.Context) (net.Conn, error) { return control.Dial(ctx, dir) }
+	if conn, stopped := dial(ctx); stopped == nil {
+		_ = conn.Close() // It only showed that somebody listens.
+		done, err = api.Over(dial).Restore(ctx, passphrase, r)
+	} else {
+		done, err = store.Restore(ctx, dir, r, passphrase)
+	}
+	if err != nil {
+		return err
+	}
+	in.out.printf("Restored %s to %s.\n", c.File, dir)
+	tell := func(applies bool, format string, args ...any) {
+		if applies {
+			in.out.printf(format+"\n", args...)
+		}
+	}
+	tell(done.Kept != "" && !done.KeptDamaged, "What it replaced is kept. To go back: lotse restore %s", done.Kept)
+	tell(done.KeptDamaged, "The damaged database is kept in %s until the next deletion of anybody's records. Move it away to salvage from it.", done.Kept)
+	tell(!done.LogKept, "The audit log goes on from the backup's last entry.")
+	tell(done.Unreadable != nil, "These secrets cannot be opened: %s. Copy their secrets.key into the data folder, or set them again.", strings.Join(done.Unreadable, ", "))
+	tell(done.NewKeys, "The backup has other keys than the running service. Restart the service.")
+	tell(true, "Staff accounts, sessions and tokens are as in the backup. Revoke again any that were revoked since.")
+	return nil
+}
