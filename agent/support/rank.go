@@ -24,8 +24,14 @@ func RankOrder(order string, texts []string) []float64 {
 		}
 	}
 	common := r.read("add, create, new, make, change, set, open, start, enter, record, show", english).terms
+	removal := r.read("delete, remove", english).terms
+	removes := func(t term) bool { return r.named(t.word, removal) }
 	scores := make([]float64, len(texts))
 	for i := range texts {
+		// Whoever wants a group removed is not helped by adding one.
+		if len(asked) > 0 && removes(asked[0]) && found[i][0] == 0 {
+			continue
+		}
 		held, total, acts, telling := 0.0, 0.1, false, false
 		for j, t := range asked {
 			weight := max(t.weight, weightAction) * unmatchedShare

@@ -25,7 +25,7 @@ const (
 
 const (
 	englishVerbs = `add|archive|approve|ask|assign|attach|block|book|bring|browse|cancel|change|check|choose|clear|click|close|comment|copy|create|deactivate|decline|delete|disable|` +
-		`download|draft|edit|enable|enter|export|file|fill|filter|flag|follow|forward|get me|give|go|grant|import|invite|label|log|look up|make|mark|move|navigate|open|pin|post|press|print|put|` +
+		`download|draft|edit|enable|enter|export|file|fill|filter|flag|follow|forward|get me|give|go|grant|import|invite|label|leave|log|look up|make|mark|move|navigate|open|pin|post|press|print|put|` +
 		`raise|record|redirect|refuse|register|reject|remove|rename|reopen|reply|report|request|reset|restore|save|schedule|search|select|send|set|share|sign (?:in|out|up|me)|sort|star|start|` +
 		`submit|switch|tag|take|tick|turn|type|un(?:archive|assign|block|check|follow|lock|pin|star|subscribe|tick|watch)|update|upload|watch`
 	germanVerbs = `(?:änder|aktivier|archivier|bearbeit|beantrag|benenn|buch|deaktivier|druck|entfern|erfass|erstell|exportier|filter|füg|füll|geh|genehmig|klick|kommentier|` +

@@ -122,7 +122,7 @@ func latinEncoding(head []byte) (best encoding.Encoding) {
 		weight int
 	}{
 		{charmap.Windows1252, western, 21}, {charmap.CodePage850, western, 21}, {charmap.Macintosh, western, 21},
-		{charmap.Windows1250, "äöüáéíóúôýąćęłńśźżčďěľňřšťůžđőű’", 20},
+		{charmap.Windows1250, "äöüáéíóúôýąćęłńśźżčďěľňřšťůžđőűŠŽ’", 20},
 	} {
 		page, score := candidate.page, 0
 		for i, b := range head {
