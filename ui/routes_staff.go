@@ -47,12 +47,6 @@ func (p *Parts) signOn(w http.ResponseWriter, r *http.Request, returnPath string
 	return p.staffOf().pages.SignOn(w, r, returnPath)
 }
 
-// signedOn reads the result of signOn, once. A session of staff does not count.
-func (p *Parts) signedOn(r *http.Request) (subject string, groups []string, ok bool) {
-	who, ok := p.auth().SignedOn(r)
-	return who.Subject, who.Groups, ok
-}
-
 func (p *Parts) apiOptions() api.Options {
 	return api.Options{
 		Store: p.store, Index: p.index, Agent: p.agent, Auth: p.auth(), Log: p.log,
