@@ -126,7 +126,8 @@ func decodeCatalog(tx *bolt.Tx, domain string, toc contents) (*catalog.Catalog, 
 			return nil, err
 		}
 	}
-	return c, nil
+	// What is derived from other entities is not stored.
+	return c.WithDefaults(), nil
 }
 
 func appendDecoded[T any](list *[]T, data []byte) error {

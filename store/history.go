@@ -48,6 +48,10 @@ func (s *Store) ExportHistory(p account.Principal, domain string) ([]byte, error
 		turns, err = s.Turns(p, domain, list[i].ID)
 		c := exportedConversation{Conversation: list[i]}
 		for _, t := range turns {
+			for j := range t.Reviews {
+				// These two are for the model and the author.
+				t.Reviews[j].Name, t.Reviews[j].Failure = "", ""
+			}
 			c.Turns = append(c.Turns, exportedTurn{t.Question, t.URL, t.Locale, t.Started, t.Status, t.Answer, t.Reviews, t.Feedback})
 		}
 		export.Conversations = append(export.Conversations, c)

@@ -301,3 +301,34 @@ func TestRestoreVerifiesAndReplacesADamagedDatabase(t *testing.T) {
 		t.Error(findings(t, s))
 	}
 }
+
+func TestErasureDeletesAKeptCopyThatItCannotRead(t *testing.T) {
+	t.Parallel()
+	s := opened(t, t.TempDir(), "desk")
+	belongings(t, s, named("anna"), "anna-words")
+	head := contentsOf(t, s.path())[:2*os.Getpagesize()]
+	check(t, os.WriteFile(s.path()+formatCopy+"1", append(head, bytes.Repeat([]byte("anna-words"), 1<<15)...), 0o600))
+	if gone, err := s.scrub(t.Context()); err != nil || gone != nil {
+		t.Fatalf("with nothing erased: %v, %v", gone, err)
+	}
+	if e, err := s.Erase(t.Context(), account.CommandLine(), "anna", false); err != nil || len(e.Discarded) != 1 || onDisk(t, s.dir, "anna-words") {
+		t.Errorf("%+v, %v", e, err)
+	}
+}
+
+// BenchmarkScrub measures how long writes wait, for 100 MB of records.
+func BenchmarkScrub(b *testing.B) {
+	s, err := Open(b.TempDir())
+	check(b, err)
+	defer s.Close()
+	check(b, s.write(itself(), actionSaveTurn, func(w writer) (err error) {
+		for i := range uint64(50_000) {
+			err = errors.Join(err, bucket(w.Tx, bucketPieces).Put(numberKey(i), make([]byte, 2000)))
+		}
+		return err
+	}))
+	for b.Loop() {
+		_, err := s.scrub(b.Context())
+		check(b, err)
+	}
+}

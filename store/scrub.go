@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -103,13 +104,16 @@ func (s *Store) scrubCopy(name string, list erasures) (gone bool, err error) {
 		return false, err
 	}
 	kept.chain.key, _ = readKey(kept.beside(auditKeyFile)) // Only a copy with a log has a key, and needs one.
-	if err = kept.connect(); err == nil {
-		err = errors.Join(kept.scrubKept(list), kept.db.Close())
+	if !slices.Contains(s.unreadable, name) {
+		if err = kept.connect(); err == nil {
+			err = errors.Join(kept.scrubKept(list), kept.db.Close())
+		}
+		if !errors.Is(err, ErrDamaged) {
+			return false, err
+		}
+		s.unreadable = append(s.unreadable, name)
 	}
-	switch {
-	case !errors.Is(err, ErrDamaged):
-		return false, err
-	case len(list.lines) <= known:
+	if len(list.lines) <= known {
 		return false, nil
 	}
 	return true, os.RemoveAll(s.beside(name))

@@ -43,6 +43,8 @@ type Store struct {
 
 	// upkeep lets one of backup, restore, erasure, scrub, verification and trimming run at a time.
 	upkeep sync.Mutex
+	// unreadable are kept copies that are not opened again: bbolt keeps its lock on a file that made it panic.
+	unreadable []string
 	// uploading is held for reading through each PutFile.
 	uploading sync.RWMutex
 	visits    visits
