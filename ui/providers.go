@@ -42,8 +42,8 @@ func providerNames(c config.Config) []string {
 	return append(slices.Sorted(maps.Keys(c.Providers.Named)), config.DefaultProvider)
 }
 
-// refusal says why a provider may not be used, if it may not.
-func refusal(c config.Config, name string) error {
+// ProviderRefusal says why a provider may not be used, if it may not.
+func ProviderRefusal(c config.Config, name string) error {
 	switch p, known := c.Providers.Named[name]; {
 	case name == "" || name == config.DefaultProvider:
 	case !known:
@@ -59,7 +59,7 @@ func refusal(c config.Config, name string) error {
 func (p *Parts) providers() (map[string]agent.Provider, error) {
 	providers := map[string]agent.Provider{}
 	for name, c := range p.config.Providers.Named {
-		made := agent.Provider{Slots: c.Slots, ThirdParty: !c.OnPremises, Refusal: refusal(p.config, name)}
+		made := agent.Provider{Slots: c.Slots, ThirdParty: !c.OnPremises, Refusal: ProviderRefusal(p.config, name)}
 		if made.Refusal == nil && c.Model == "" {
 			made.Refusal = fault.New(fault.Unavailable, "The provider %s has no `model`, and so serves only for embeddings. Give it one.", name)
 		}
@@ -96,7 +96,7 @@ func (p *Parts) model(name string, c config.Provider) (model llm.Provider, err e
 // embedder is nil where search goes by words alone.
 func (p *Parts) embedder() (e search.Embedder, thirdParty bool, err error) {
 	model, name := EmbedderName(p.config), p.config.Providers.Embedding
-	if err := refusal(p.config, name); err != nil {
+	if err := ProviderRefusal(p.config, name); err != nil {
 		return nil, false, fmt.Errorf("embedding_provider: %w", err)
 	}
 	c, named := p.config.Providers.Named[name]
@@ -160,17 +160,6 @@ func (p *Parts) status() api.Status {
 	return api.Status{Ollama: p.config.OllamaShown(), Model: ModelName(p.config)}
 }
 
-// providerRefusals has every provider's name, with why it may not be used or else nothing.
-func (p *Parts) providerRefusals() map[string]string {
-	refusals := map[string]string{}
-	for _, name := range providerNames(p.config) {
-		if refusals[name] = ""; refusal(p.config, name) != nil {
-			refusals[name] = refusal(p.config, name).Error()
-		}
-	}
-	return refusals
-}
-
 // reportProviders tells the operator at the start what leaves the premises, and which domains have no model.
 func (p *Parts) reportProviders(ctx context.Context) {
 	if name := p.config.Providers.Embedding; p.searchLeaves {
@@ -178,7 +167,7 @@ func (p *Parts) reportProviders(ctx context.Context) {
 	}
 	domains, _ := p.store.Domains(account.CommandLine()) // /readyz reports a store that cannot be read.
 	for _, d := range domains {
-		if err := refusal(p.config, d.Provider); err != nil {
+		if err := ProviderRefusal(p.config, d.Provider); err != nil {
 			p.log.Warn("a domain's provider cannot be used, so it is answered without a model", "domain", d.ID, "why", err)
 		}
 	}

@@ -158,6 +158,9 @@ func placeAfter(text string, s street) (end int, coded bool) {
 		}
 	}
 	if m := inThenCode.FindString(rest); m != "" && (s.plain || strictCode.MatchString(m)) {
+		if !strictCode.MatchString(m) { // Juárez, 06600 Ciudad de México
+			m += townAfter.FindString(rest[len(m):])
+		}
 		return end + len(m), true
 	}
 	if m := looseCode.FindStringSubmatch(rest); m != nil && s.plain && !isYear(m[1]) && !isDigit(byteAt(rest, len(m[0])+1)) &&

@@ -30,6 +30,11 @@ func fold(source string) folded {
 		case c == '+' && query && isWord(source[i-1]) && !inEmail(source[i:]):
 			r = ' '
 		}
+		if r == '\r' && i+size < len(source) {
+			if next, n := decode(source[i+size:]); next == '\n' {
+				size += n
+			}
+		}
 		for text = appendFolded(text, r); len(at) < len(text); {
 			at = append(at, int32(i))
 		}
@@ -92,7 +97,7 @@ func unescape(value string) string {
 func appendFolded(b []byte, r rune) []byte {
 	switch {
 	case r == '\r':
-		return b
+		return append(b, '\n')
 	case r < utf8.RuneSelf:
 		return append(b, byte(r))
 	case r == 'ß':

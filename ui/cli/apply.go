@@ -13,6 +13,7 @@ import (
 	"lotse/store/catalog"
 	"lotse/store/fault"
 	"lotse/store/folder"
+	"lotse/ui"
 	"lotse/ui/api"
 )
 
@@ -51,6 +52,10 @@ func (c applyCommand) Run(ctx context.Context, in *invocation) error {
 			return err
 		}
 		in.out.printf("%s\n", changes)
+		// A running service may have a configuration that this command was not given.
+		if err := ui.ProviderRefusal(in.config, content.Domain.Provider); err != nil && (!service || in.config.Origin("providers") != "") {
+			in.notes.printf("With this configuration, the domain is answered without a model. %v\n", err)
+		}
 		if dry {
 			in.out.printf("This was a dry run: nothing was changed.\n")
 			return nil
