@@ -27,6 +27,8 @@ func routeRules() map[string]rule {
 		thisApp        = []string{"", "A"}
 		anyApp         = []string{"", "A", "B"}
 		author         = holds(thisApp, account.Admin, account.Author)
+		reviewer       = holds(thisApp, account.Reviewer)
+		nobody         = holds(nil)
 		fullAdmin      = holds(everyApp, account.Admin)
 	)
 	return map[string]rule{
@@ -86,6 +88,24 @@ func routeRules() map[string]rule {
 		"DELETE /api/v1/users/{user}":        fullAdmin,
 		"POST /api/v1/users/{user}/grant":    holds(thisApp, account.Admin),
 		"POST /api/v1/users/{user}/revoke":   holds(thisApp, account.Admin),
+
+		"GET /api/v1/audit":                  holds(everyApp, account.Auditor),
+		"GET /api/v1/audit/verify":           holds(anyApp, account.Auditor),
+		"GET /api/v1/domains/{domain}/audit": holds(thisApp, account.Auditor),
+
+		"GET /api/v1/domains/{domain}/conversations":                         reviewer,
+		"GET /api/v1/domains/{domain}/conversations/{id}":                    reviewer,
+		"GET /api/v1/domains/{domain}/conversations/{id}/payloads/{payload}": reviewer,
+
+		"POST /api/v1/erasures":         fullAdmin,
+		"GET /api/v1/hold":              fullAdmin,
+		"PUT /api/v1/hold":              fullAdmin,
+		"DELETE /api/v1/hold":           fullAdmin,
+		"GET /api/v1/secrets":           fullAdmin,
+		"PUT /api/v1/secrets/{name}":    fullAdmin,
+		"DELETE /api/v1/secrets/{name}": fullAdmin,
+		"POST /api/v1/backup":           nobody,
+		"POST /api/v1/restore":          nobody,
 	}
 }
 

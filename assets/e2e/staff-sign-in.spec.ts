@@ -68,7 +68,7 @@ test("from the setup link to a password, out again, and in through OIDC", async 
     await fill("New password again", password);
     await press("Create the admin");
     await expectPage(page, "Domains", "home");
-    await expect(page.getByRole("rowheader")).toHaveText(["tracker Draft", "demo"]);
+    await expect(page.getByRole("rowheader")).toHaveText(["demo", "tracker Draft"]);
 
     await page.getByRole("link", { name: "Account" }).click();
     await page.getByText("New token").click();

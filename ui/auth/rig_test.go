@@ -155,11 +155,6 @@ func certificate(t *testing.T) (certFile, keyFile string) {
 }
 
 // seal gives the service a secret for this machine.
-func (r *rig) seal(_, value string) {
-	unseal := func(string, string) (string, error) { return value, nil }
-	if r.directory != nil {
-		r.directory.unseal = unseal
-	} else {
-		r.provider.unseal = unseal
-	}
+func (r *rig) seal(name, value string) {
+	r.must(r.store.SetSecret(account.CommandLine(), name, value, "127.0.0.1"))
 }
