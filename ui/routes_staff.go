@@ -51,6 +51,6 @@ func (p *Parts) apiOptions() api.Options {
 	return api.Options{
 		Store: p.store, Index: p.index, Agent: p.agent, Auth: p.auth(), Log: p.log,
 		Principal: account.CommandLine(),
-		Status:    api.Status{Ollama: p.config.OllamaShown(), Model: ModelName(p.config)},
+		Status:    p.status(),
 	}
 }

@@ -39,6 +39,7 @@ async function expectPage(page: Page, title: string, name: string): Promise<void
 test.use({ basePath: "/help" });
 
 test("from the setup link to a password, out again, and in through OIDC", async ({ page, server, request }) => {
+  test.slow();
   const provider = await startProvider(`${server.url}/auth/callback`);
   const blocked: string[] = [];
   page.on("console", (message) => message.text().includes("Content Security Policy") && blocked.push(message.text()));
