@@ -49,10 +49,10 @@ func (t *turn) write(ctx context.Context, c *skillCall, use history.ToolUse) his
 	done(review.State == history.ReviewDone)
 	show()
 	t.skills.stale = len(t.record.Calls)
-	switch {
-	case review.State == history.ReviewExpired:
+	switch review.State {
+	case history.ReviewExpired:
 		return ended(use, history.ToolRefused, "The approval lapsed. Nothing was sent.")
-	case review.State == history.ReviewFailed:
+	case history.ReviewFailed:
 		return ended(use, history.ToolFailed, review.Failure)
 	}
 	t.shelf.other = append(t.shelf.other, review.Title, skill.Plain(c.exact))

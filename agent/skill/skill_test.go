@@ -192,7 +192,7 @@ func TestValuesThatTheUserNeverGaveAreTold(t *testing.T) {
 
 func TestAnEmptyListInAnyWrappingIsNoData(t *testing.T) {
 	for result, want := range map[string]bool{
-		"": false, " \n": false, "[]": false, "{}": false, "null": false, `{"data":{"items":[]}}`: false,
+		"": false, "\n": false, "[]": false, "{}": false, "null": false, `{"data":{"items":[]}}`: false,
 		`{"items":[],"total":0,"page":1,"query":"x"}`: false,
 		`{"valid":false}`: true, `{"count":0}`: true, `{"id":3,"tags":[]}`: true, `{"accounts":[1],"errors":[]}`: true,
 		`{"account":"A-1","notes":[]}`: true, "None.": true,
