@@ -17,7 +17,6 @@ import (
 	"lotse/search"
 	"lotse/search/extract"
 	"lotse/store"
-	"lotse/store/account"
 	"lotse/ui/api"
 )
 
@@ -28,6 +27,7 @@ type Parts struct {
 	store  *store.Store
 	index  *search.Index
 	agent  *agent.Agent
+	staff  staffParts
 	// provider is nil where Lotse runs with no model.
 	provider *ollama.Provider
 	// searchLeaves is true where a third party has the embedding model.
@@ -96,11 +96,7 @@ func (p *Parts) Close() error {
 // OperatorAPI is the API with the operator's rights. It asks for no credentials,
 // so it must never face the network.
 func (p *Parts) OperatorAPI() http.Handler {
-	return api.New(api.Options{
-		Store: p.store, Index: p.index, Agent: p.agent, Log: p.log,
-		Principal: account.CommandLine(),
-		Status:    p.status(),
-	})
+	return api.New(p.apiOptions())
 }
 
 // reportModel tells the operator at the start what the users will get.

@@ -22,13 +22,13 @@ type staffParts struct {
 }
 
 func (p *Parts) auth() *auth.Service {
-	p.staffOf().once.Do(func() {
+	p.staff.once.Do(func() {
 		// Until Serve knows better, links go by the configured address.
 		_, port, _ := net.SplitHostPort(p.config.Listen)
 		number, _ := strconv.Atoi(port)
-		p.staffOf().auth = auth.New(p.config, p.store, p.log, urlOf(p.config.Listen, number)+p.config.BasePath)
+		p.staff.auth = auth.New(p.config, p.store, p.log, urlOf(p.config.Listen, number)+p.config.BasePath)
 	})
-	return p.staffOf().auth
+	return p.staff.auth
 }
 
 // backoffice readies the sign-in and its pages, before the first request.
@@ -36,15 +36,15 @@ func (p *Parts) backoffice() (_ *admin.Pages, err error) {
 	if err := p.auth().Start(); err != nil {
 		return nil, err
 	}
-	p.staffOf().pages, err = admin.New(admin.Options{Auth: p.auth(), Store: p.store, Config: p.config, Files: assets.Admin(), Log: p.log})
-	return p.staffOf().pages, err
+	p.staff.pages, err = admin.New(admin.Options{Auth: p.auth(), Store: p.store, Config: p.config, Files: assets.Admin(), Log: p.log})
+	return p.staff.pages, err
 }
 
 func (p *Parts) proxies() auth.Proxies { return config.Prefixes(p.config.SignIn.Proxies) }
 
 // signOn answers with the organisation's sign-in, which ends at returnPath. That has the base path.
 func (p *Parts) signOn(w http.ResponseWriter, r *http.Request, returnPath string) error {
-	return p.staffOf().pages.SignOn(w, r, returnPath)
+	return p.staff.pages.SignOn(w, r, returnPath)
 }
 
 func (p *Parts) apiOptions() api.Options {

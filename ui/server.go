@@ -61,7 +61,7 @@ func (p *Parts) Serve(ctx context.Context, o ServeOptions) error {
 	// The work outlives ctx by a moment, so that it ends with a cause of our choosing.
 	life, end := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer end(nil)
-	public, private := p.httpServer(life, routes), p.httpServer(life, p.CommandAPI())
+	public, private := p.httpServer(life, routes), p.httpServer(life, p.OperatorAPI())
 	public.ReadTimeout, public.WriteTimeout = time.Minute, time.Minute
 
 	var running sync.WaitGroup

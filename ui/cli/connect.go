@@ -63,7 +63,7 @@ func (in *invocation) withAPI(ctx context.Context, needs access, use func(client
 	if err != nil {
 		return err
 	}
-	err = use(api.Within(parts.CommandAPI()), false)
+	err = use(api.Within(parts.OperatorAPI()), false)
 	return errors.Join(err, parts.Close())
 }
 
