@@ -164,6 +164,14 @@ func (s *Store) VerifyAudit(ctx context.Context, p account.Principal, noted ...a
 	if !authentic {
 		check.Find("%s is missing or was altered", headFile)
 	}
+	for _, l := range noted {
+		if l.Seq > 0 && l.Seq < check.Trimmed {
+			check.Notes = append(check.Notes, fmt.Sprintf("the head %d was not checked, since that entry is no longer kept; "+
+				"if it is younger than keep_audit, the log was forged", l.Seq))
+		} else if l.Seq > 0 && l.Seq == check.Trimmed && l != check.Head {
+			check.Find("entry %d is not the one that was the head", l.Seq)
+		}
+	}
 	seen := map[string]bool{"": true}
 	err = s.scan(ctx, []string{bucketAudit, auditEntries}, nil, func(tx *bolt.Tx, key, signed []byte) error {
 		e, ok := check.Next(numberOf(key), signed)

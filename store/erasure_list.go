@@ -157,7 +157,8 @@ func (s *Store) catchUp(list erasures, audited bool) (unlisted []string, err err
 			}
 		}
 		if audited {
-			err = errors.Join(err, w.audit(audit.Event{Action: "erase_again", Object: removed.String()}))
+			s.erasedAgain = []audit.Event{{Action: "erase_again", Object: removed.String()}}
+			err = errors.Join(err, w.auditAll(s.erasedAgain))
 		}
 		return errors.Join(err, w.markErased(pending))
 	})

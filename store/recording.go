@@ -118,6 +118,11 @@ func (s *Store) keepRun(v *visit, level catalog.Recording, actor account.Princip
 			copied := runRecord{v.copyOwner(cmp.Or(run.Conversation, run.ID)).Owner(), run}
 			copied.ID, copied.Conversation, copied.Turn = v.alias(run.ID), v.alias(run.Conversation), v.alias(run.Turn)
 			copied.Tab, copied.Plan.Continues = "", v.alias(run.Plan.Continues)
+			// A banner is the page's own text, such as "Saved by Anna Berg".
+			copied.Outcomes = slices.Clone(run.Outcomes)
+			for i := range copied.Outcomes {
+				copied.Outcomes[i].Banner = ""
+			}
 			return put(bucket(w.Tx, bucketRuns), runKey(copied.ID), copied)
 		})
 	}

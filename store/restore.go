@@ -205,19 +205,20 @@ func (s *Store) checkPages() error {
 	})
 }
 
-// follow takes over from the former store what a restore must not undo: a hold, and the audit log where that goes on from the backup's.
+// follow takes over from the former store what a restore must not undo: a hold or its lifting, and the audit log where that goes on from the backup's.
 func (s *Store) follow(former *Store, actor account.Principal, done *Restored) error {
 	if former.db != nil && former.checkPages() == nil {
 		err := former.view(func(from *bolt.Tx) error {
 			done.LogKept = s.arrived.Seq == 0 || bytes.Equal(former.chain.key, s.chain.key) && former.chain.passes(from, s.arrived)
 			return s.write(actor, "restore", func(w writer) error {
+				var err error
 				if hold := bucket(from, bucketMeta).Get([]byte(keyHold)); hold != nil {
-					if err := bucket(w.Tx, bucketMeta).Put([]byte(keyHold), hold); err != nil {
-						return err
-					}
+					err = bucket(w.Tx, bucketMeta).Put([]byte(keyHold), hold)
+				} else if done.LogKept { // A hold in the backup has been lifted since.
+					err = bucket(w.Tx, bucketMeta).Delete([]byte(keyHold))
 				}
-				if !done.LogKept {
-					return nil
+				if err != nil || !done.LogKept {
+					return err
 				}
 				if err := w.DeleteBucket([]byte(bucketAudit)); err != nil {
 					return err
@@ -226,7 +227,6 @@ func (s *Store) follow(former *Store, actor account.Principal, done *Restored) e
 				if err != nil {
 					return err
 				}
-				*w.chain = former.chain
 				return errors.Join(copyBucket(to, bucket(from, bucketAudit)), replaceWhole(s.beside(auditKeyFile), former.chain.key))
 			})
 		})
@@ -235,6 +235,10 @@ func (s *Store) follow(former *Store, actor account.Principal, done *Restored) e
 		}
 	}
 	events := []audit.Event{{Action: "restore", Object: fmt.Sprintf("a backup made at entry %d", s.arrived.Seq)}}
+	if done.LogKept {
+		// What was entered in the backup's log as it was opened has gone with that log.
+		s.chain, events = former.chain, append(events, s.erasedAgain...)
+	}
 	key, _ := readKey(former.beside(auditKeyFile)) // Without it there is no head to tell of.
 	if head, _, _ := former.readHead(key); !done.LogKept && head.Seq > 0 && head != s.arrived {
 		events = append(events, audit.Event{Action: audit.ActionReplaced, Object: fmt.Sprintf("a restore replaced a log whose head was %s", head)})

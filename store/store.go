@@ -40,6 +40,8 @@ type Store struct {
 	lock      *flock.Flock
 	// arrived is where the audit log ended when the store was opened.
 	arrived audit.Link
+	// erasedAgain is the entry for the erasures that were applied then, if there were any.
+	erasedAgain []audit.Event
 
 	// upkeep lets one of backup, restore, erasure, scrub, verification and trimming run at a time.
 	upkeep sync.Mutex

@@ -1,6 +1,11 @@
 package history
 
-import "slices"
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+)
 
 // DropPayloads leaves what was asked, answered and measured. It takes out what the model
 // was sent and what it wrote on the way, which hold the page, Tool results and the user's notes.
@@ -12,6 +17,19 @@ func (t *Turn) DropPayloads() {
 		dropResults(call.Tools)
 	}
 	dropResults(t.Lookups)
+	t.dropMasked()
+}
+
+// dropMasked keeps only the values that the user typed or was shown. The others stood in what was dropped.
+func (t *Turn) dropMasked() {
+	if len(t.Masked) == 0 {
+		return
+	}
+	left, _ := json.Marshal([]any{t.Question, t.Answer, t.Reviews}) // All are plain data.
+	maps.DeleteFunc(t.Masked, func(value, _ string) bool {
+		quoted, _ := json.Marshal(value)
+		return !bytes.Contains(left, quoted[1:len(quoted)-1])
+	})
 }
 
 func dropResults(uses []ToolUse) {
