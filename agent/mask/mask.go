@@ -95,7 +95,7 @@ func (m *Masker) find(text string, f folded) []span {
 	}
 	// The surer a rule, the earlier it claims its text.
 	rest := f.text
-	for _, rule := range []func(string) []span{findEmails, findIBANs, findCards, findAddresses, findPhones} {
+	for _, rule := range []func(string) []span{findEmails, findIBANs, findCards, findAddressesBesidePhones, findPhones} {
 		spans := rule(rest)
 		for i, j := 0, 0; i < len(spans); i = j {
 			// An exception for a street holds for the postcode and the town after it.
