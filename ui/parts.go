@@ -118,9 +118,6 @@ func (p *Parts) reportModel(ctx context.Context) {
 	default:
 		log.Info("the model is ready")
 	}
-	if p.config.OllamaSeemsOutside(ctx) {
-		log.Warn("Ollama has a public address, and gets prompts unmasked. If it is your own, list it under `premises`; if not, make it one of the `providers`")
-	}
 	if on, err := p.provider.CloudEnabled(ctx); err == nil && on {
 		log.Warn("Ollama's cloud features are on. Lotse's prompts stay local, but Ollama makes connections of its own; start it with OLLAMA_NO_CLOUD=1")
 	}

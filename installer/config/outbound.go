@@ -14,8 +14,13 @@ import (
 	"time"
 )
 
-// Client returns the client for Ollama.
-func (c Config) Client() *http.Client { return c.clientFor(c.Ollama) }
+// Client returns the client for the default Ollama, which gets prompts unmasked and so must be on the premises.
+func (c Config) Client() *http.Client {
+	client := c.clientFor(c.Ollama)
+	client.Transport.(*http.Transport).DialContext = checkedDialer(
+		c.Providers.inside("list its range under `premises` if it is your own, or else make it one of the `providers`"), c.Ollama)
+	return client
+}
 
 // dialerFor connects only to the hosts of those URLs, which are the operator's.
 func dialerFor(urls ...string) func(ctx context.Context, network, address string) (net.Conn, error) {

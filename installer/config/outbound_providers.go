@@ -1,9 +1,7 @@
 package config
 
 import (
-	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -45,14 +43,4 @@ func (p Providers) onPremises(ip netip.Addr) bool {
 		prefix, _ := n.prefix() // It was checked, and the zero prefix holds nothing.
 		return prefix.Contains(ip)
 	})
-}
-
-// OllamaSeemsOutside reports whether the default Ollama has a public address that `premises` does not list.
-func (c Config) OllamaSeemsOutside(ctx context.Context) bool {
-	u := webAddress(c.Ollama)
-	if u == nil {
-		return false
-	}
-	ips, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", u.Hostname()) // A name that does not resolve is reported with the model.
-	return slices.ContainsFunc(ips, func(ip netip.Addr) bool { return !c.Providers.onPremises(ip) })
 }

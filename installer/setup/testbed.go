@@ -50,5 +50,9 @@ func (c ollamaCommand) Run(ctx context.Context, m *machine) error {
 			return err
 		}
 	}
-	return foreground(ctx, env, c.Command...)
+	llama, err := m.llamaCppForTests(ctx)
+	if err != nil {
+		return err
+	}
+	return foreground(ctx, append(env, llama...), c.Command...)
 }
