@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"errors"
 	"slices"
 	"unicode/utf8"
 
@@ -35,9 +34,9 @@ func (a *Agent) Turns(r Request) ([]page.Turn, error) {
 func (a *Agent) History(r Request, request *page.HistoryRequest) ([]byte, error) {
 	switch *request {
 	case page.HistoryRequest{Export: true}:
-		return nil, errors.ErrUnsupported // PENDING-EXPORT
+		return a.store.ExportHistory(r.Principal, r.Domain)
 	case page.HistoryRequest{Clear: request.Delete == "", Delete: request.Delete}:
-		return nil, errors.ErrUnsupported // PENDING-DELETE
+		return nil, a.store.DeleteHistory(r.Principal, r.Domain, request.Delete)
 	}
 	return nil, fault.New(fault.Invalid, "The request must do one thing: export, delete a conversation, or clear them all.")
 }
