@@ -14,35 +14,45 @@ const (
 	name     = `[A-Z][A-Za-z'.-]*[A-Za-z]`
 	names    = name + `\.?(?: (?:(?:de|del|la|las|los|of|on|upon) )*` + name + `){0,3}`
 	comma    = `(?: ?, ?\n?|\n| - | )`
-	town     = `(?:(?:Bad|Le|Sankt|St\.|San|Santa|Sant|Las|Los|La|El|A|Neu|Ciudad|Buenos|Puerto) ?)?` + name + `(?:(?: (?:am|an der|im|bei|ob der|de|del|de la|de los) |/)` + name + `)?`
+	town     = `(?:(?:Bad|Le|Sankt|St\.|San|Santa|Sant|Las|Los|La|El|A|Neu|Gross|Klein|Markt|Konigs|[A-Z][a-z]+isch|Ciudad|Buenos|Puerto|Villa) ?){0,2}` + name + townEnd
+	townEnd  = `(?: Land\b|(?: (?:am|an der|in der|im|bei|ob der|vor der|de|del|de la|de las|de los) |/)(?:Gran |San |Santa )?` + name + `)?`
 	british  = `[A-Z]{1,2}\d[A-Z\d]? ?\d[ABD-HJLNP-UW-Z]{2}\b`
+	canadian = `[A-Z]\d[A-Z] ?\d[A-Z]\d\b`
+	// dominion is the end of an address in Canada or Australia.
+	dominion = `(?:(?:AB|BC|MB|N[BLSTU]|ON|PE|QC|SK|YT),? {1,2}` + canadian + `|(?:ACT|NSW|NT|QLD|SA|TAS|VIC|WA) \d{4}\b)`
 	american = `(?:[A-Z]{2}|D\.C\.|[A-Z][a-z]+(?: [A-Z][a-z]+)?),? \d{5}(?:-\d{4})?\b`
 	european = `(?:(?:D|A|CH|E|DE|AT|FL)-|C\.? ?P\.?:? ?)?(\d{4,6}|[A-Z]\d{4}[A-Z]{3})`
 	flatWord = `(?i:apt|apartment|apartamento|apto|flat|unit|suite|ste|studio|floor|fl|room|bldg|top|stiege|tur|whg|wohnung|piso|planta|puerta|pta|` +
-		`portal|esc|escalera|bloque|depto|dpto|departamento|dto|edif|edificio|bodega|of\.|oficina|local|int|interior|torre|casa|lote|mz)`
+		`portal|esc|escalera|bloque|depto|dpto|departamento|dto|edif|edificio|bodega|of\.|oficina|local|int|interior|torre|casa|lote|mz|manzana|etapa|nave|parcela|building|haus)`
 	// addressReach bounds what is read on either side of a house number, in bytes.
 	addressReach = 120
 )
 
 var (
 	houseNumber = regexp.MustCompile(`^\d{1,5}(?:[A-Za-z]\b| [a-hA-H](?:[,\n]|$| \d{4}| in )| bis\b|\b)(?:(?: (?:Sur|Este|Norte))?(?: ?- ?|/)\d{1,3}[A-Za-z]?\b){0,3}(?: (?:Sur|Este|Norte)\b)?`)
-	flat        = regexp.MustCompile(`^(?:` + comma + `(?:` + flatWord + `\.? ?#? ?(?:\d{1,4}[A-Za-z]{0,2}|[A-Z]\d{0,3})\b|# ?\d{1,4}[A-Z]?\b|` +
+	flat        = regexp.MustCompile(`^(?:` + comma + `(?:` + flatWord + `\.? ?#? ?(?:\d{1,4}[A-Za-z]{0,2}|[A-Z]\d{0,3})\b|# ?\d{1,4}[A-Z]?(?: ?- ?\d{1,3}(?: Sur| Este)?)?\b|` +
+		`(?i:\d{1,2}(?:st|nd|rd|th)|ground|first|second|third|top) (?i:floor)\b|(?i:planta baja)\b|` +
 		`(?:\d{1,2}\.?(?:o|a|ro|do|er)|[Bb]ajo|[Aa]tico|[Ee]ntresuelo)(?:[ -]?(?:[A-H]\b|\da\b|(?i:izq(?:da|uierda)?|dcha|der(?:echa)?|piso)\b)|\b)|` +
-		`\d{1,2}\. ?(?:OG|Stock|Etage)\b|(?:EG|DG|Hinterhaus)\b))+`)
+		`(?:\d{1,2}\. ?(?:OG|Stock|Etage|Obergeschoss)|EG|DG|Erdgeschoss|Dachgeschoss|Hinterhaus|Vorderhaus)(?: links| rechts| Mitte)?\b))+`)
+	// interior is the flat's number, which in Spanish may follow the house's with no word.
+	interior    = regexp.MustCompile(`^ \d{1,3}(?:[,.;"\n]|$| (?:en|y|por|para|como) )`)
 	flatBefore  = regexp.MustCompile(`\b` + flatWord + `\.? (?:\d{1,4}[A-Za-z]?(?:, ?|\n))?$`)
 	district    = regexp.MustCompile(`^` + comma + `(?:Col\.|Colonia|Fracc\.|Barrio|Urb\.) ` + names)
 	codeThenIn  = regexp.MustCompile(`^(?:` + comma + `| in | en )\(?` + european + `\)?(?:,? (` + town + `)|\b)`)
-	inThenCode  = regexp.MustCompile(`^(?:` + comma + names + `){0,3}?` + comma + `(?:` + british + `|` + american + `|C\.? ?P\.?:? ?\d{4,6}\b)`)
+	inThenCode  = regexp.MustCompile(`^(?:` + comma + names + `){0,3}?` + comma + `(?:` + british + `|` + american + `|` + dominion + `|C\.? ?P\.?:? ?\d{4,6}\b)`)
 	townBefore  = regexp.MustCompile(`\b\d{4,5} ` + town + `, $`)
-	postBox     = regexp.MustCompile(`(?i)\b(?:postfach|p\.? ?o\.? box|post office box|apartado(?: de correos| postal| aereo)|apdo\.?(?: de correos| postal)?|casilla de correo) (?:n[or]\.? )?$`)
+	postBox     = regexp.MustCompile(`(?i)\b(?:postfach|g?p\.? ?o\.? box|post office box|(?:(?:psc|cmr|rr|hc|rural route) \d{1,5}|unit \d{4,5}),? box|apartado(?: de correos| postal| aereo)|apdo\.?(?: de correos| postal)?|casilla de correo) (?:n[or]\.? )?$`)
 	boxNumber   = regexp.MustCompile(`^\d{1,6}(?: \d\d\b){0,2}`)
+	milestone   = regexp.MustCompile(`\b(?:Ruta|Carretera|Ctra\.?|Carr\.|Autopista|Autovia|Camino)(?: [\w.-]+){1,5},? (?i:km)\.? ?$`)
+	kilometre   = regexp.MustCompile(`^\d{1,4}(?:[.,]\d{1,3})?\b`)
+	fieldPost   = regexp.MustCompile(`^[ADF]PO,? A[AEP] \d{5}(?:-\d{4})?\b`)
 	britishCode = regexp.MustCompile(`^` + british)
 	placeBefore = regexp.MustCompile(`(?:` + names + `(?:, ?|\n)){0,3}` + names + `(?:, ?|\n| )$`)
-	placePart   = regexp.MustCompile(`C\.? ?P\b\.?|[ie]n |(` + british + `|[A-Z]\d{4}[A-Z]{3}|(?:[A-Z]{1,2}-)?\d{4,7}(?:-\d{4})?)|([A-Za-z][A-Za-z'./-]*\b(?:\.? [A-Za-z][A-Za-z'./-]*\b)*)`)
+	placePart   = regexp.MustCompile(`C\.? ?P\b\.?|[ie]n |(` + british + `|` + canadian + `|[A-Z]\d{4}[A-Z]{3}|(?:[A-Z]{1,2}-)?\d{4,7}(?:-\d{4})?)|([A-Za-z][A-Za-z'./-]*\b(?:\.? [A-Za-z][A-Za-z'./-]*\b)*)`)
 	// looseCode is for Latin America, where the postcode may follow the town and the state.
 	looseCode = regexp.MustCompile(`^(?:, ` + names + `(?: [a-z]+){0,2}){1,3},? (\d{4,7})(?:-\d{4})?\b`)
 	townAfter = regexp.MustCompile(`^ ` + town)
-	dwelling  = regexp.MustCompile(`(?i)\b(?:apt|apartment|apartamento|apto|suite|piso|depto|dpto|whg|stiege)\b`)
+	dwelling  = regexp.MustCompile(`(?i)\b(?:(?:apt|apartment|apartamento|apto|suite|piso|depto|dpto|whg|stiege)\b|of\.)`)
 )
 
 // street is what the words beside a house number make of it.
@@ -50,6 +60,13 @@ type street struct {
 	start, end int
 	// plain is true where the name alone shows that it is a street.
 	plain bool
+}
+
+// spanish reports whether a word such as "Calle" leads the name.
+func (s street) spanish(text string) bool {
+	first, _, _ := strings.Cut(strings.ToLower(text[s.start:s.end]), " ")
+	first = strings.TrimRight(first, ".")
+	return spanishSure.has(first) || spanishLikely.has(first)
 }
 
 func findAddresses(text string) []span {
@@ -73,6 +90,10 @@ func addressAt(text string, at int) []span {
 		if s, ok := streetBefore(text, at, at+3); ok && s.plain {
 			candidates = append(candidates, s)
 		}
+	case oneOf(c, "ADF") && strings.HasPrefix(text[at+1:], "PO"): // The US forces' post
+		if code := fieldPost.FindString(after(text, at, 20)); code != "" {
+			return placeParts(text, at-len(placeBefore.FindString(before(text, at, addressReach))), at+len(code))
+		}
 	case isUpper(c) && (isDigit(byteAt(text, at+1)) || isDigit(byteAt(text, at+2))):
 		// A British postcode stands for a dozen houses.
 		code := britishCode.FindString(after(text, at, 9))
@@ -85,21 +106,45 @@ func addressAt(text string, at int) []span {
 		if s.plain && byteAt(text, s.end) == '.' && isLetter(text[s.end-1]) { // Wacker Dr., Suite 400
 			dot = 1
 		}
+		if next := after(text, s.end, 12); s.plain && interior.MatchString(next) && s.spanish(text) {
+			if end := s.end + len(next) - len(strings.TrimLeft(next[1:], "0123456789")); !goesOn(text, end) {
+				s.end = end
+			}
+		}
 		if inside := flat.FindString(after(text, s.end+dot, addressReach)); inside != "" {
 			s.end, s.plain = s.end+dot+len(inside), s.plain || dwelling.MatchString(inside)
 		}
 		end, coded := placeAfter(text, s)
+		towns := 2
+		if coded {
+			towns = 0
+		}
+		if dot == 1 && end == s.end && after(text, end, 2) == ".," {
+			end++
+		}
+		end, located := regionAfter(text, end, towns)
 		lead := before(text, s.start, 40)
+		located = located && !isYear(digitsOf(after(text, at, 4))) && namesStreet(text[s.start:at], text[s.end:end])
 		place := ""
 		if strings.HasSuffix(lead, ", ") {
 			place = townBefore.FindString(lead)
 		}
-		if coded || (s.plain || addressLabelled(lead) || place != "" && !isYear(place[:4])) && !measures(text, s.end) {
+		if coded || located || (s.plain || addressLabelled(lead) || place != "" && !isYear(place[:4])) && !measures(text, s.end) {
 			return slices.Concat(placeParts(text, s.start-len(place), s.start),
 				[]span{{s.start - len(flatBefore.FindString(lead)), s.end, kindAddress}}, placeParts(text, s.end, end))
 		}
 	}
 	return nil
+}
+
+// namesStreet judges the words before a number that a town and a province follow. One word may
+// be any numbered thing, as in "Jornada 12, Getafe, Madrid", and needs a postcode or "Región de".
+func namesStreet(words, places string) bool {
+	list := splitWords(words)
+	if len(list) == 1 && !isDigit(places[len(places)-1]) && !strings.Contains(places, "Region ") && !strings.Contains(places, "Provincia ") {
+		return false
+	}
+	return len(list) > 0 && !slices.ContainsFunc(list, parties.has)
 }
 
 func streetsAt(text string, at int) (found []street) {
@@ -110,6 +155,11 @@ func streetsAt(text string, at int) (found []street) {
 		strings.Contains(lead, "apartado") || strings.Contains(lead, "apdo") {
 		if box := postBox.FindString(lead); box != "" {
 			return []street{{at - len(box), at + len(boxNumber.FindString(after(text, at, 16))), true}}
+		}
+	}
+	if strings.Contains(strings.ToLower(before(text, at, 4)), "km") {
+		if road, km := milestone.FindString(before(text, at, addressReach)), kilometre.FindString(after(text, at, 10)); road != "" && km != "" {
+			return []street{{at - len(road), at + len(km), true}}
 		}
 	}
 	if !isLetter(byteAt(text, at-2)) && !isLetter(byteAt(text, at-3)) && !strings.Contains(before(text, at, 2), "#") &&
@@ -157,7 +207,8 @@ func placeAfter(text string, s street) (end int, coded bool) {
 			return end + len(m[0]), true
 		}
 	}
-	if m := inThenCode.FindString(rest); m != "" && (s.plain || strictCode.MatchString(m)) {
+	// In "Sachsen, 03501 556677" the five digits begin a phone number.
+	if m := inThenCode.FindString(rest); m != "" && (strictCode.MatchString(m) || s.plain && !(byteAt(m, len(m)-7) == ',' && goesOn(rest, len(m)))) {
 		if !strictCode.MatchString(m) { // Juárez, 06600 Ciudad de México
 			m += townAfter.FindString(rest[len(m):])
 		}
@@ -171,8 +222,7 @@ func placeAfter(text string, s street) (end int, coded bool) {
 }
 
 // strictCode is the end of an address that no list of names and numbers would have.
-var strictCode = regexp.MustCompile(`(?:` + british + `|\b(?:A[AEKLPRSZ]|C[AOT]|D[CE]|F[LM]|G[AU]|HI|I[ADLN]|K[SY]|LA|M[ADEHINOPST]|N[CDEHJMVY]|O[HKR]|` +
-	`P[ARW]|RI|S[CD]|T[NX]|UT|V[AIT]|W[AIVY]),? \d{5}(?:-\d{4})?|C\.? ?P\.?:? ?\d{4,6})$`)
+var strictCode = regexp.MustCompile(`(?:` + british + `|` + canadian + `|\b` + usState + `,? \d{5}(?:-\d{4})?|C\.? ?P\.?:? ?\d{4,6})$`)
 
 func addressLabelled(lead string) bool {
 	list := splitWords(lead[strings.LastIndexAny(lead, "\x00.;")+1:])

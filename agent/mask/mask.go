@@ -98,11 +98,13 @@ func (m *Masker) find(text string, f folded) []span {
 	for _, rule := range []func(string) []span{findEmails, findIBANs, findCards, findAddressesBesidePhones, findPhones} {
 		spans := rule(rest)
 		for i, j := 0, 0; i < len(spans); i = j {
-			// An exception for a street holds for the postcode and the town after it.
+			// An exception for a street holds for the postcode, the town and the region after it.
 			for j = i + 1; j < len(spans) && isPlace(spans[j].kind) && spans[j].start-spans[j-1].end <= maxPlaceGap; {
 				j++
 			}
-			if m.excepts(f.source(spans[i]).in(text)) || j > i+1 && m.excepts(f.source(span{spans[i].start, spans[j-1].end, ""}).in(text)) {
+			if slices.ContainsFunc(spans[i:min(j, i+maxPlaces+2)], func(last span) bool {
+				return m.excepts(f.source(span{spans[i].start, last.end, ""}).in(text))
+			}) {
 				continue
 			}
 			for _, s := range spans[i:j] {

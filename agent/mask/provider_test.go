@@ -190,7 +190,7 @@ func BenchmarkText(b *testing.B) {
 	for _, c := range [][2]string{
 		{"prose", "A fence permit costs 45 euros, and is decided within 14 days. See the page on fees for the rest. "},
 		{"records", "| Anna Berg | anna%d@example.org | 030 2312%d | Lindenweg %d, 01067 Dresden |\n"},
-		{"digits", "1"}, {"groups", "0123 "}, {"dashes", "12-"}, {"ats", "a@"}, {"dots", "a."}, {"houses", "Aa 1, "}, {"ibans", "DE89 "},
+		{"digits", "1"}, {"groups", "0123 "}, {"dashes", "12-"}, {"ats", "a@"}, {"dots", "a."}, {"houses", "Aa 1, "}, {"regions", "Aa 1, Bb, Salta, "}, {"ibans", "DE89 "},
 	} {
 		for _, size := range []int{32 << 10, 512 << 10} {
 			var text strings.Builder

@@ -106,11 +106,15 @@ func typeFirst(list []word, signed bool, end int) (s street, ok bool) {
 			s, ok = street{w.start, end, sure || w.capital || w.lower != "via"}, true
 			continue // "Avenida Paseo de Colón"
 		case list[i-1].numeral() && signed && common == 0: // Carrera 7 # 32-16
+			if i+1 < len(list) && (list[i+1].lower == "av" || list[i+1].lower == "avenida") {
+				w = list[i+1]
+			}
 			return street{w.start, end, true}, true
 		case common > 0 && i <= 4 && !ok && !particles.has(list[0].lower) && len(list[0].lower) > 2:
 			return street{w.start, end, sure && len(w.lower) != 2 || w.lower == "c/"}, true
 		}
 		switch {
+		case !ok && signed && w.lower == "bis": // Calle 42 Bis # 4-8
 		case ok, prose.has(w.lower) && !particles.has(w.lower) && !(w.capital && (len(w.lower) == 1 || w.lower == "entre")):
 			return s, ok
 		case particles.has(w.lower) || w.numeral():
@@ -160,6 +164,9 @@ func germanName(list []word) (n int, plain bool) {
 	for !plain && n < min(len(list), 3) && list[n].capital && !prose.has(list[n].lower) && !addressWords.has(list[n].lower) {
 		n++
 	}
+	if !plain && n+1 < len(list) && (list[n].lower == "de" || list[n].lower == "del") && list[n+1].capital && !addressWords.has(list[n+1].lower) {
+		n += 2 // Lope de Vega
+	}
 	return n, plain
 }
 
@@ -183,8 +190,9 @@ func streetAfter(text string, at, end int) (street, bool) {
 	if lead := wordsBefore(text, max(at-1, 0)); len(lead) > 0 {
 		previous = lead[0].lower
 	}
-	inHouse := listed && previous == "flat" // Flat 3, Rose Court
-	counted := labels.has(previous) || keys.has(previous) || isYear(after(text, at, 4)) && (previous == "in" || previous == "since")
+	year := isYear(digitsOf(after(text, at, 4)))
+	inHouse := listed && homes.has(previous) && !year // Flat 3, Rose Court
+	counted := labels.has(previous) || keys.has(previous) || year && (previous == "in" || previous == "the" || previous == "since")
 	s, lower := street{start: at}, false
 	if len(list) > 1 && typeLeads.has(list[0].lower) { // 14 Rue de Rivoli, 1200 Avenue of the Americas
 		for _, w := range list[1:] {
@@ -204,6 +212,7 @@ func streetAfter(text string, at, end int) (street, bool) {
 			return street{at, list[i+1].start + len(list[i+1].lower), !counted}, true
 		case named && englishSure.has(w.lower) && (!lower && w.capital || i <= 2 && len(w.lower) > 2 || w.lower == "st" && i == 1),
 			named && englishLikely.has(w.lower) && !lower && w.capital && (w.lower != "dr" || i+1 == len(list) || !list[i+1].capital || s.plain || compass.has(list[i+1].lower)),
+			named && englishUnsure.has(w.lower) && !lower && w.capital && !s.plain && (inHouse || previous == "at"),
 			w.lower == "broadway" && !lower:
 			s.end, s.plain = stop, !counted && (!listed || inHouse || englishSure.has(w.lower))
 			continue

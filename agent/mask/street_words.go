@@ -34,7 +34,18 @@ var (
 	englishLikely = words(`drive dr way court ct place pl close square sq gardens grove circle cir trail trl hill park row walk parade green rise alley plaza loop
 		pike heights crossing ridge quay wharf gate vale meadow meadows causeway esplanade embankment broadway ter cove creek springs valley harbor harbour hollow manor estate
 		estates hills canyon prairie plains village villages shores island isle lake lakes falls forest glen haven knoll landing mills mount mountain orchard
-		pines ranch summit vista view brook bend bluff bypass crest junction motorway skyway trace lodge villas yard croft`)
+		pines ranch summit vista view brook bend bluff bypass crest junction motorway skyway trace lodge villas yard croft
+		bayou bluffs brooks burg burgs cliff cliffs coves crossroad crossroads dale ferry fords forests forges fort glens greens groves harbors
+		inlet islands knolls loaf manors mountains overpass parkways rapids ridges river shoal shoals shore spur stravenue throughway
+		trafficway underpass valleys viaduct ville broadwalk brae copse cottages dene garth lea mansions mead paddock spinney vennel wynd aly
+		byp cres cswy expy fwy gdns grv hts jct pde plz rdg terr tpke xing`)
+	// englishUnsure are the suffixes that also end "Access Point" and "Tennis Courts". They need a flat or an "at" before the number.
+	englishUnsure = words(`annex approach arcade bank beach bottom branch bridge building buildings camp cape center centers centre chase circles circus cl club
+		common corner corners cottage course courts cross curve dam dell divide drives end extension extensions fall field fields flats fold
+		ford forge fork forks garden gateway house key keys land light lights link lock locks mall mill mission neck oval parks pass passage
+		path pine plain point points port ports radial ramp rapid rest roads route run spring spurs squares station stream streets tower towers
+		track tunnel union unions views walks wall ways well wells wood woods`)
+	homes     = words("flat studio apartment apt maisonette")
 	typeLeads = words("rue avenue boulevard chemin")
 	highways  = words("highway hwy route rte road")
 	compass   = words("n s e w ne nw se sw n.w n.e s.w s.e north south east west")
