@@ -51,21 +51,22 @@ func fill(filter, login, dn string) string {
 	return strings.NewReplacer("{login}", ldap.EscapeFilter(login), "{dn}", ldap.EscapeFilter(dn)).Replace(filter)
 }
 
-func (d *directory) signIn(ctx context.Context, login, password string) (Identity, error) {
+// signIn asks mayTry, with the entry's own name, before it checks the password.
+func (d *directory) signIn(ctx context.Context, login, password string, mayTry func(subject string) bool) (Identity, error) {
 	// To a directory, a bind with no password is an anonymous one, and succeeds.
 	if password == "" || !usableSubject(login) {
 		return Identity{}, WrongPassword
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), directoryLimit)
 	defer cancel()
-	who, err := d.converse(ctx, login, password)
+	who, err := d.converse(ctx, login, password, mayTry)
 	if _, known := errors.AsType[Problem](err); err != nil && !known {
 		err = causedBy{Unreachable, fmt.Errorf("%s: %w", d.URL, err)}
 	}
 	return who, err
 }
 
-func (d *directory) converse(ctx context.Context, login, password string) (Identity, error) {
+func (d *directory) converse(ctx context.Context, login, password string, mayTry func(string) bool) (Identity, error) {
 	raw, err := d.Dial(ctx)
 	if err != nil {
 		return Identity{}, err
@@ -95,6 +96,11 @@ func (d *directory) converse(ctx context.Context, login, password string) (Ident
 	if err != nil {
 		return Identity{}, err
 	}
+	// Of several names the first in order counts, so that one entry is one person.
+	names := person.GetEqualFoldAttributeValues(d.LoginAttribute)
+	if len(names) > 0 && !mayTry(fold(slices.Min(names))) {
+		return Identity{}, Throttled
+	}
 	if err := conn.Bind(person.DN, password); err != nil {
 		if ldap.IsErrorAnyOf(err, ldap.LDAPResultInvalidCredentials, ldap.LDAPResultInappropriateAuthentication,
 			ldap.LDAPResultConstraintViolation, ldap.LDAPResultUnwillingToPerform) {
@@ -102,8 +108,6 @@ func (d *directory) converse(ctx context.Context, login, password string) (Ident
 		}
 		return Identity{}, causedBy{BadAnswer, fmt.Errorf("%s: checking a password: %w", d.URL, err)}
 	}
-	// Of several names the first in order counts, so that one entry is one person.
-	names := person.GetEqualFoldAttributeValues(d.LoginAttribute)
 	if len(names) == 0 || !usableSubject(fold(slices.Min(names))) {
 		return Identity{}, fmt.Errorf("the person's entry shows no %s; check login_attribute", d.LoginAttribute)
 	}

@@ -195,6 +195,19 @@ func TestOpenLDAP(t *testing.T) {
 			}
 		}
 	})
+	t.Run("the names of one entry share a throttle", func(t *testing.T) {
+		r := rigFor(t, ldaps+service+", active_directory: true", "service password")
+		c := r.client("127.0.0.1")
+		for range 6 {
+			r.must(errOf(c.signIn("anna@example.org", goodPassword)))
+		}
+		for i := range 5 {
+			r.is(errOf(c.signIn(fmt.Sprintf(`D%d\amueller`, i), "wrong")), WrongPassword)
+		}
+		for _, name := range []string{`OTHER\amueller`, "anna@example.org", "amueller"} {
+			r.is(errOf(c.signIn(name, goodPassword)), Throttled)
+		}
+	})
 	t.Run("a user of the panel", func(t *testing.T) {
 		r := rigFor(t, ldaps, "unused password")
 		c := r.client("127.0.0.1")

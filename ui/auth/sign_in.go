@@ -106,9 +106,21 @@ func (s *Service) ByPassword(w http.ResponseWriter, r *http.Request, typed, pass
 	})
 }
 
+// fromDirectory also counts a try against the entry's own name, since a directory
+// finds one entry under many: Active Directory's DOMAIN\name has no end of them.
 func (s *Service) fromDirectory(r *http.Request, name, password string) (who Identity, err error) {
-	_, err = s.guess(r, account.LDAP, strings.TrimSpace(name), func(account.Member) (err error) {
-		who, err = s.directory.signIn(r.Context(), strings.TrimSpace(name), password)
+	name = strings.TrimSpace(name)
+	_, err = s.guess(r, account.LDAP, name, func(account.Member) (err error) {
+		var own []limit
+		who, err = s.directory.signIn(r.Context(), name, password, func(subject string) bool {
+			if subject != name {
+				own = nameLimits(account.LDAP.Login(subject), s.proxies.Address(r))
+			}
+			return s.throttle.take(s.now(), own...)
+		})
+		if err == nil || errors.Is(err, Unreachable) {
+			s.throttle.refund(own...)
+		}
 		return err
 	})
 	return who, err

@@ -15,13 +15,13 @@ type limit struct {
 	interval time.Duration
 }
 
-// guessLimits are such that one address cannot lock a person out for the others.
+// nameLimits are such that one address cannot lock a person out for the others.
+func nameLimits(login, address string) []limit {
+	return []limit{{loginKey(login) + network(address), 5, 3 * time.Minute}, {loginKey(login), 20, time.Minute}}
+}
+
 func guessLimits(login, address string) []limit {
-	return []limit{
-		{loginKey(login) + network(address), 5, 3 * time.Minute},
-		{loginKey(login), 20, time.Minute},
-		{"guess " + network(address), 30, 10 * time.Second},
-	}
+	return append(nameLimits(login, address), limit{"guess " + network(address), 30, 10 * time.Second})
 }
 
 // noiseLimit bounds the audit entries for refusals that cost their sender nothing.
