@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
@@ -52,6 +53,7 @@ func maySee(p account.Principal, app catalog.App, d *catalog.Domain) bool {
 }
 
 // mayApply takes an author of the App that c names, and of the one that has the domain now.
+// What would open the domain's conversations takes its admin, who could be a reviewer anyway.
 func mayApply(tx *bolt.Tx, actor account.Principal, c *catalog.Catalog) error {
 	if !actor.May(account.Author, c.App.Name) {
 		return fault.New(fault.Forbidden, "Only an operator, or an author of the App %.70q, may apply its content. Check `app`, or ask an admin for the role.", c.App.Name)
@@ -60,10 +62,17 @@ func mayApply(tx *bolt.Tx, actor account.Principal, c *catalog.Catalog) error {
 		return nil
 	}
 	stored, err := getSettings(tx, c.Domain.ID)
-	if err == nil && !actor.May(account.Author, stored.App.Name) {
+	switch {
+	case err != nil, actor.May(account.Admin, stored.App.Name):
+		return err
+	case !actor.May(account.Author, stored.App.Name):
 		return fault.New(fault.Forbidden, "The domain %q belongs to another App. Choose another id, or ask an admin to move it.", c.Domain.ID)
+	case c.App.Name != stored.App.Name:
+		return fault.New(fault.Forbidden, "Moving the domain %q gives its conversations to another App's reviewers. Ask an admin of %.70q to apply that.", c.Domain.ID, stored.App.Name)
+	case fmt.Sprintf("%q", c.Domain.Users.Signed) != fmt.Sprintf("%q", stored.Domain.Users.Signed): // An empty list equals none.
+		return fault.New(fault.Forbidden, "Whoever chooses users.signed can pose as any user of the domain %q. Ask an admin of %.70q to apply that change.", c.Domain.ID, stored.App.Name)
 	}
-	return err
+	return nil
 }
 
 // Catalog returns a domain's whole content, drafts and all: take Catalog.For of it

@@ -55,6 +55,9 @@ func (h handlers) apply(w http.ResponseWriter, r *http.Request) error {
 	if err := h.mayName(h.principal(r), request.Catalog.Files); err != nil {
 		return err
 	}
+	if err := h.mayUse(h.principal(r), &request.Catalog); err != nil {
+		return err
+	}
 	changes, err := h.Index.Apply(r.Context(), h.principal(r), &request.Catalog, store.ApplyOptions{DryRun: request.DryRun, Force: request.Force})
 	if err != nil {
 		return err

@@ -43,16 +43,14 @@ func (h handlers) known(p account.Principal) (func(digest string) bool, error) {
 	if p.Kind == account.Operator {
 		return func(string) bool { return true }, nil
 	}
-	domains, err := h.Store.Domains(p)
+	domains, err := h.authored(p)
 	if err != nil {
 		return nil, err
 	}
 	theirs := map[string]bool{}
-	for _, d := range domains {
-		if c, err := h.Store.Catalog(p, d.ID); err == nil && p.May(account.Author, c.App.Name) {
-			for _, f := range c.Files {
-				theirs[f.Digest] = true
-			}
+	for _, c := range domains {
+		for _, f := range c.Files {
+			theirs[f.Digest] = true
 		}
 	}
 	return func(digest string) bool { return theirs[digest] || h.uploads.has(p, digest) }, nil
