@@ -16,8 +16,10 @@ const encode = (value: object) => Buffer.from(JSON.stringify(value)).toString("b
 const expiry = (seconds: number) => Math.floor(Date.now() / 1000) + seconds;
 
 /** A token for the domain "guest", under the shared secret. */
-export function tokenFor(sub: string, { seconds = 600, groups = [] as string[], aud = "guest" } = {}): string {
-  const body = `${encode({ alg: "HS256", typ: "JWT" })}.${encode({ sub, aud, groups, exp: expiry(seconds) })}`;
+export function tokenFor(sub: string | bigint, { seconds = 600, groups = [] as string[], aud = "guest" } = {}): string {
+  const rest = JSON.stringify({ aud, groups, exp: expiry(seconds) }).slice(1);
+  const claims = `{"sub":${typeof sub === "bigint" ? sub : JSON.stringify(sub)},${rest}`;
+  const body = `${encode({ alg: "HS256", typ: "JWT" })}.${Buffer.from(claims).toString("base64url")}`;
   return `${body}.${createHmac("sha256", secret).update(body).digest("base64url")}`;
 }
 

@@ -81,6 +81,17 @@ test("the next user sees nothing of the last", async ({ panel, guest, ollama, pa
   expect(await traces(page)).not.toContain("quokka");
 });
 
+test("two long numbers are two users", async ({ panel, guest, page }) => {
+  await guest.configure(signed(), plans);
+  await page.goto(guest.page(orders));
+  await identify(page, tokenFor(1200000000000000001n));
+  await panel.launcher.click();
+  await panel.input.fill("An unsent quokka");
+  await identify(page, tokenFor(1200000000000000002n));
+  await expect(panel.input).toHaveValue("");
+  expect(await traces(page)).not.toContain("quokka");
+});
+
 test("a level holds at once, for the panel and a run under way", async ({ panel, guest, page }) => {
   const level = (access: string) =>
     guest.configure(signed(`access: off, groups: [{group: clerks, access: ${access}}]`), plans);

@@ -23,7 +23,9 @@ const nobody = "-";
 /** Tells users apart before the server has, or when it cannot be asked. */
 function userIn(proof = ""): string | undefined {
   try {
-    const { sub } = JSON.parse(atob((proof.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/")));
+    const claims = atob((proof.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/"));
+    // As numbers, two long ids could be rounded to the same.
+    const { sub } = JSON.parse(claims.replace(/("sub"\s*:\s*)(\d+)/g, '$1"$2"'));
     return digest(`${sub}`, 16777619);
   } catch {
     return undefined;
