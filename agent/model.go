@@ -37,7 +37,7 @@ type modelWatch struct {
 func (a *Agent) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	for _, e := range a.engines.named {
-		pace := time.Duration(1)
+		pace := 1
 		if e.thirdParty {
 			pace = thirdPartyPace
 		}
@@ -48,11 +48,11 @@ func (a *Agent) Run(ctx context.Context) {
 	running.Wait()
 }
 
-func (w *modelWatch) run(ctx context.Context, pace time.Duration) {
-	tick := time.NewTicker(pace * checkWhileDown)
+func (w *modelWatch) run(ctx context.Context, pace int) {
+	tick := time.NewTicker(time.Duration(pace) * checkWhileDown)
 	defer tick.Stop()
 	for {
-		_, _ = w.get(ctx, pace*checkWhileUp, 0) // a change is logged and announced by check
+		_, _ = w.get(ctx, time.Duration(pace)*checkWhileUp, 0) // a change is logged and announced by check
 		select {
 		case <-ctx.Done():
 			return

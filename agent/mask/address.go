@@ -71,7 +71,7 @@ func (s street) spanish(text string) bool {
 
 func findAddresses(text string) []span {
 	var found []span
-	for i := 0; i < len(text); i++ {
+	for i := range len(text) {
 		if len(found) > 0 && i < found[len(found)-1].end || isWord(byteAt(text, i-1)) {
 			continue
 		}
@@ -208,7 +208,7 @@ func placeAfter(text string, s street) (end int, coded bool) {
 		}
 	}
 	// In "Sachsen, 03501 556677" the five digits begin a phone number.
-	if m := inThenCode.FindString(rest); m != "" && (strictCode.MatchString(m) || s.plain && !(byteAt(m, len(m)-7) == ',' && goesOn(rest, len(m)))) {
+	if m := inThenCode.FindString(rest); m != "" && (strictCode.MatchString(m) || s.plain && (byteAt(m, len(m)-7) != ',' || !goesOn(rest, len(m)))) {
 		if !strictCode.MatchString(m) { // Juárez, 06600 Ciudad de México
 			m += townAfter.FindString(rest[len(m):])
 		}

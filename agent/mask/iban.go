@@ -39,7 +39,7 @@ func findIBANs(text string) []span {
 			continue
 		}
 		chars, ends := ibanChars(text, i, length+2)
-		n := 0
+		var n int
 		switch {
 		case len(chars) >= length && !isDigit(byteAt(text, ends[length-1])) && isDigit(chars[3]) && mod97(chars[:length]) == 1 &&
 			(isUpper(text[i]) || !isLetter(byteAt(text, ends[length-1]))):

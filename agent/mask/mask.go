@@ -97,7 +97,8 @@ func (m *Masker) find(text string, f folded) []span {
 	rest := f.text
 	for _, rule := range []func(string) []span{findEmails, findIBANs, findCards, findAddressesBesidePhones, findPhones} {
 		spans := rule(rest)
-		for i, j := 0, 0; i < len(spans); i = j {
+		var j int
+		for i := 0; i < len(spans); i = j {
 			// An exception for a street holds for the postcode, the town and the region after it.
 			for j = i + 1; j < len(spans) && isPlace(spans[j].kind) && spans[j].start-spans[j-1].end <= maxPlaceGap; {
 				j++

@@ -115,7 +115,7 @@ func typeFirst(list []word, signed bool, end int) (s street, ok bool) {
 		}
 		switch {
 		case !ok && signed && w.lower == "bis": // Calle 42 Bis # 4-8
-		case ok, prose.has(w.lower) && !particles.has(w.lower) && !(w.capital && (len(w.lower) == 1 || w.lower == "entre")):
+		case ok, prose.has(w.lower) && !particles.has(w.lower) && (!w.capital || len(w.lower) != 1 && w.lower != "entre"):
 			return s, ok
 		case particles.has(w.lower) || w.numeral():
 		case w.capital:
@@ -222,7 +222,7 @@ func streetAfter(text string, at, end int) (street, bool) {
 			return s, s.end > 0
 		}
 		ordinal := w.numeral() && slices.Contains([]string{"st", "nd", "rd", "th"}, strings.TrimLeft(w.lower, "0123456789"))
-		if len(w.lower) > 1 && (units.has(w.lower) || notNames.has(w.lower) || prose.has(w.lower) && !(w.capital && (w.lower == "the" || particles.has(w.lower)))) ||
+		if len(w.lower) > 1 && (units.has(w.lower) || notNames.has(w.lower) || prose.has(w.lower) && (!w.capital || w.lower != "the" && !particles.has(w.lower))) ||
 			w.numeral() && !ordinal || w.lower == "a" && !w.capital {
 			break
 		}

@@ -27,7 +27,7 @@ func TestCommonAllowsWhatBothAllow(t *testing.T) {
 }
 
 func TestParseGrant(t *testing.T) {
-	for text, want := range map[string]Grant{"Admin": {Admin, ""}, "author: SAP: Finance ": {Author, "SAP: Finance"}, "author:": {}, "owner": {}, "": {}, "admin:a\nb": {}} {
+	for text, want := range map[string]Grant{"Admin": {Admin, ""}, "author:  SAP: Finance": {Author, "SAP: Finance"}, "author:": {}, "owner": {}, "": {}, "admin:a\nb": {}} {
 		if got, err := ParseGrant(text); (err != nil) != (want == Grant{}) || err == nil && got != want {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}

@@ -8,7 +8,7 @@ type SkillRules struct {
 	Observe *bool `json:"observe,omitempty"`
 	// Publish offers the domain's plans and Tools to other agents, through WebMCP.
 	Publish bool        `json:"publish,omitempty"`
-	Catalog CatalogMode `json:"catalog,omitempty"`
+	Catalog Offering `json:"catalog,omitempty"`
 	// CatalogBudget is how many tokens of skills one model call may declare.
 	CatalogBudget int         `json:"catalog_budget,omitempty"`
 	Discovered    []SkillRule `json:"discovered,omitempty"`
@@ -17,14 +17,14 @@ type SkillRules struct {
 // Observes reports whether pages watch the application's requests.
 func (r *SkillRules) Observes() bool { return r.Observe == nil || *r.Observe }
 
-// CatalogMode says whether the model sees all tools at once.
-type CatalogMode string
+// Offering says whether the model sees all tools at once.
+type Offering string
 
 // The modes. CatalogAuto, the default, is compact where the skills exceed the budget.
 const (
-	CatalogAuto    CatalogMode = "auto"
-	CatalogFull    CatalogMode = "full"
-	CatalogCompact CatalogMode = "compact"
+	CatalogAuto    Offering = "auto"
+	CatalogFull    Offering = "full"
+	CatalogCompact Offering = "compact"
 )
 
 // DefaultCatalogBudget is in tokens.

@@ -27,7 +27,7 @@ func (p *Pages) homePage(v *visit) error {
 	page := home{MayApply: v.Caller.MaySomewhere(account.Author)}
 	for _, d := range all {
 		roles := slices.DeleteFunc(account.Roles(), func(role account.Role) bool { return !v.Caller.May(role, d.Name) })
-		d.Name = cmp.Or(d.App.NameI18n[v.Language.Code], d.Name)
+		d.Name = cmp.Or(d.NameI18n[v.Language.Code], d.Name)
 		page.Domains = append(page.Domains, domainRow{d, roles})
 	}
 	return v.show("home", page, nil)

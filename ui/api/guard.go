@@ -18,8 +18,9 @@ const (
 	anyStaff account.Role = "staff"
 	// operatorOnly keeps a route to the control socket, since no grant gives it.
 	operatorOnly account.Role = "operator"
-	someApp                   = " in some App"
 )
+
+const someApp = " in some App"
 
 // inSomeApp is for a route whose handler learns the App, and checks the role there.
 func inSomeApp(role account.Role) account.Role { return role + someApp }

@@ -29,7 +29,7 @@ func TestAThirdPartyNeedsTheOperatorsWord(t *testing.T) {
 	s, cloud := newSite(t), remotetest.New(t)
 	s.write("content/domain.yaml", "id: town\nprovider: cloud\n")
 	provider := fmt.Sprintf("kind: openai, url: %q, model: %s, key: cloud-key", cloud.URL, remotetest.Model)
-	base := append(s.env[:len(s.env):len(s.env)], "LOTSE_DOMAIN=town")
+	base := append([]string{"LOTSE_DOMAIN=town"}, s.env...)
 	configure := func(extra string, env ...string) {
 		s.env = append(append(base[:len(base):len(base)], "LOTSE_PROVIDERS={cloud: {"+provider+extra+"}}"), env...)
 	}

@@ -30,7 +30,7 @@ func TestStaffCommandsWithAndWithoutAService(t *testing.T) {
 		t.Errorf("standard output has %q", &p.stdout)
 	}
 	status(http.StatusOK, setup)
-	invitation = invitation[strings.Index(invitation, "/admin/"):]
+	invitation = invitation[max(strings.Index(invitation, "/admin/"), 0):]
 	status(http.StatusOK, invitation)
 	status(http.StatusOK, "/api/v1/domains/town", "Authorization", "Bearer "+token)
 

@@ -20,7 +20,7 @@ func (p *Provider) request(req llm.Request, try attempt) sdk.MessageNewParams {
 		can = *known
 	}
 	messages, tools := remote.Pack(req)
-	params := sdk.MessageNewParams{Model: sdk.Model(p.options.Model), MaxTokens: remote.MaxTokens(req)}
+	params := sdk.MessageNewParams{Model: p.options.Model, MaxTokens: remote.MaxTokens(req)}
 	p.addMessages(&params, messages, req.PageFacts, try)
 	for _, t := range tools {
 		schema := remote.Fields(t.Parameters())
