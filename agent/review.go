@@ -6,12 +6,13 @@ import (
 	"crypto/rand"
 	"maps"
 	"reflect"
-	"regexp"
+	"slices"
 	"sync"
 	"time"
 
 	"lotse/agent/page"
 	"lotse/agent/skill"
+	"lotse/agent/skill/adapter"
 	"lotse/store/audit"
 	"lotse/store/catalog"
 	"lotse/store/fault"
@@ -27,9 +28,6 @@ const (
 )
 
 var errNoReview = fault.New(fault.NotFound, "This approval has been used, or has expired. Ask again.")
-
-// advice is what an adapter adds to a failure for a model's sake. The user is told in their own language.
-var advice = regexp.MustCompile(` It is not known whether the change was made\..*$`)
 
 // reviewer is the one user, in the one tab, who may decide a review.
 type reviewer struct{ domain, owner, tab string }
@@ -94,7 +92,7 @@ func (t *turn) openReview(c *skillCall, tab string, given []string, verdict chan
 		Expires: time.Now().Add(cmp.Or(t.agent.skills.reviewTime, reviewTime)), State: history.ReviewWaiting,
 	}
 	if request := c.adapted.Request; request != nil {
-		p.review.Target = request.Method + " " + request.URL
+		p.review.Target = writtenOut(request)
 	} else if s.Method != "" {
 		p.review.Target = s.Method + " " + s.Path
 	}
@@ -107,6 +105,20 @@ func (t *turn) openReview(c *skillCall, tab string, given []string, verdict chan
 		p.review.Arguments = append(p.review.Arguments, history.ReviewArgument{Label: v.Label, Value: text, NotGiven: !v.Given(given)})
 	}
 	return p, t.agent.skills.gate.add(p)
+}
+
+// writtenOut is a request for its user to read, without the headers that only name a format.
+func writtenOut(r *page.Request) string {
+	text := r.Method + " " + r.URL
+	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
+		if name != "Accept" && name != "Content-Type" {
+			text += "\n" + name + ": " + r.Headers[name]
+		}
+	}
+	if r.Body != "" {
+		text += "\n" + r.Body
+	}
+	return skill.Value{Value: text}.Text()
 }
 
 // decide takes the user's click. An approval is in the audit log before anything is sent.
@@ -122,7 +134,7 @@ func (a *Agent) decide(ctx context.Context, r Request, tab string, d *page.Decis
 	case p.verdict != nil:
 		p.verdict <- review.State
 	case review.State == history.ReviewApproved:
-		result = publishedResult(a.carryOut(ctx, r, p.call, &review), &review)
+		result = publishedResult(a.carryOut(ctx, r, p.call, &review).Text, &review)
 	default:
 		result = publishedResult("", &review)
 	}
@@ -138,7 +150,7 @@ func (a *Agent) judge(r Request, p *pending, approve bool) (history.ReviewState,
 		return history.ReviewRefused, nil
 	}
 	c, _, err := a.visible(r)
-	if err == nil && (c.Domain.AccessOf(r.Principal) != catalog.AccessFull || !stillOffers(c, p.call.skill)) {
+	if err == nil && (c.Domain.AccessOf(r.Principal) != catalog.AccessFull || !stillOffers(c, p.call.skill) || p.verdict == nil && !c.Domain.Skills.Publish) {
 		err = fault.New(fault.Forbidden, "This action was changed or withdrawn while it waited, so nothing was sent. Ask again.")
 	}
 	if err == nil {
@@ -160,15 +172,15 @@ func stillOffers(c *catalog.Catalog, s *skill.Skill) bool {
 }
 
 // carryOut sends an approved call, and settles its review.
-func (a *Agent) carryOut(ctx context.Context, r Request, c *skillCall, review *history.Review) (result string) {
+func (a *Agent) carryOut(ctx context.Context, r Request, c *skillCall, review *history.Review) adapter.Outcome {
 	if ctx.Err() != nil || c.hasLeft(ctx, r.Page) {
 		review.State = history.ReviewExpired
 		a.auditOutcome(r, "write_dropped", review)
-		return ""
+		return adapter.Outcome{}
 	}
 	result, err := c.send(ctx, r.Page, review.ID)
 	if review.State = history.ReviewDone; err != nil {
-		review.State, review.Failure = history.ReviewFailed, skill.Line(advice.ReplaceAllString(fault.Message(err), ""), maxRefusal)
+		review.State, review.Failure = history.ReviewFailed, skill.Line(fault.Message(err), maxRefusal)
 		if ctx.Err() != nil {
 			review.Failure = "Its reply was not waited for."
 		}

@@ -18,6 +18,7 @@ import (
 	"lotse/agent/page"
 	"lotse/store"
 	"lotse/store/account"
+	"lotse/store/audit"
 	"lotse/store/fault"
 	"lotse/store/history"
 )
@@ -100,6 +101,35 @@ func TestAWriteThatDidNotHappenIsNeverClaimedOrRetried(t *testing.T) {
 			contains(t, turn.Answer.Text, "503")
 			lacks(t, turn.Answer.Text, "was not sent", "the user should")
 		}
+	}
+}
+
+func TestEachDecisionIsAuditedWithItsOutcome(t *testing.T) {
+	f := newSkillFixture(t, native())
+	f.review(waiveRequest, f.clicks(false), calls("waive_fine", waiveArgs))
+	f.review(waiveRequest, f.clicks(true), calls("waive_fine", waiveArgs), says("Done."))
+	f.status = http.StatusConflict
+	f.review(waiveRequest, f.clicks(true), calls("waive_fine", waiveArgs))
+	var actions []string
+	f.must(f.store.ExportAudit(t.Context(), account.CommandLine(), store.AuditFilter{}, func(l audit.Line) error {
+		if l.Object == "waive_fine" && l.Domain == "library" && l.Digest != "" {
+			actions = append(actions, l.Action)
+		}
+		return nil
+	}))
+	if got := strings.Join(actions, " "); got != "refuse approve write_done approve write_failed" {
+		t.Error(got)
+	}
+}
+
+func TestTheCardShowsThePagesWholeRequest(t *testing.T) {
+	f := newSkillFixture(t, native(), func(files map[string]string) {
+		files["tools.yaml"] += `- {name: end_loan, description: Ends a loan., parameters: {note: {type: string}},
+  runtime_spec: {kind: page, method: POST, url: /end, headers: {X-Notify: all}, body: {lost: true, note: "{note}"}}}`
+	})
+	turn := f.review(vague, f.clicks(false), calls("end_loan", `{"note":"a\u202eb"}`))
+	if got := turn.Reviews[0].Target; got != "POST /end\nX-Notify: all\n"+`{"lost":true,"note":"a\u202eb"}` {
+		t.Error(got)
 	}
 }
 
@@ -213,6 +243,15 @@ func TestPublishedToolsAreUnderTheSameReview(t *testing.T) {
 	done, _ := f.decide(cards[1], true)
 	if _, err := f.decide(cards[1], true); err == nil || refused.Review.State != "refused" || done.Review.State != "done" || !strings.Contains(done.Result, "5521") {
 		t.Errorf("%v, %+v, %+v", err, refused, done)
+	}
+	c, err := f.store.Catalog(account.CommandLine(), "library")
+	f.must(err)
+	c = c.WithDefaults()
+	c.Domain.Skills.Publish = false
+	_, err = f.store.Apply(account.CommandLine(), c, store.ApplyOptions{})
+	f.must(err)
+	if _, err := f.decide(cards[2], true); fault.KindOf(err) != fault.Forbidden {
+		t.Errorf("after publishing was switched off: %v", err)
 	}
 	f.hasSent("GET /books?q=Emma|" + waiveSent)
 }

@@ -56,7 +56,7 @@ func (t *turn) write(ctx context.Context, c *skillCall, use history.ToolUse) his
 		return ended(use, history.ToolFailed, review.Failure)
 	}
 	t.shelf.other = append(t.shelf.other, review.Title, skill.Plain(c.exact))
-	if !skill.HasData(result) {
+	if !skill.HasData(result.Text) {
 		return ended(use, history.ToolExecuted, carriedOut)
 	}
 	return ended(use, history.ToolExecuted, carriedOut+" The application replied:\n"+t.shelveResult(result))

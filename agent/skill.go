@@ -91,7 +91,7 @@ func (t *turn) discover(ctx context.Context) []page.Skill {
 		return nil
 	}
 	found = skill.Bound(found)
-	t.agent.noteSkills(d, found)
+	t.agent.noteSkills(d, withoutName(found, t.req.Principal))
 	if len(found.Context) > 0 && t.prompt.Outline != "" {
 		text := clip("The page says of itself:\n"+strings.Join(found.Context, "\n"), t.budget.Window/16)
 		t.prompt.Outline += "\n" + text

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -46,24 +45,24 @@ func (t *turn) prepare(s *skill.Skill, raw json.RawMessage) (*skillCall, error) 
 }
 
 // send makes the call, once. One that may write needs the id of its approval.
-func (c *skillCall) send(ctx context.Context, on Page, approval string) (string, error) {
+func (c *skillCall) send(ctx context.Context, on Page, approval string) (adapter.Outcome, error) {
 	s := c.skill
 	if !s.Reads() && approval == "" {
-		return "", fault.New(fault.Forbidden, "This was not approved.")
+		return adapter.Outcome{}, fault.New(fault.Forbidden, "This was not approved.")
 	}
 	if c.adapted.Send != nil {
 		return c.adapted.Send(ctx)
 	}
 	tab, ok := on.(SkillPage)
 	if !ok {
-		return "", fault.New(fault.Unavailable, "The user has no page open.")
+		return adapter.Outcome{}, fault.New(fault.Unavailable, "The user has no page open.")
 	}
 	response, err := tab.Invoke(ctx, page.Invoke{
 		Source: s.Source, ID: s.ID, Args: c.args, Request: c.adapted.Request,
 		Review: approval, Reclassified: s.Reads() && (s.Source == page.SourceRegistered || s.Claimed != catalog.EffectRead),
 	})
 	if err != nil {
-		return "", err
+		return adapter.Outcome{}, err
 	}
 	if s.Source != page.SourceRegistered {
 		return adapter.Result(&catalog.Tool{Effect: s.Effect}, response)
@@ -91,24 +90,24 @@ func (t *turn) dispatchSkill(ctx context.Context, s *skill.Skill, use history.To
 	}
 	done := t.step(stepSkill, shorten(s.Title, maxDetail))
 	result, err := c.send(ctx, t.req.Page, "")
-	done(err == nil)
+	done(err == nil && !result.NotData)
 	if err != nil {
 		t.agent.log.Info("a skill failed", "domain", t.req.Domain, "skill", s.Name, "kind", fault.KindOf(err))
 		return ended(use, history.ToolFailed, fault.Message(err))
 	}
-	if !skill.HasData(result) {
+	if result.NotData {
+		return ended(use, history.ToolFailed, t.shelveResult(result))
+	}
+	if !skill.HasData(result.Text) {
 		return ended(use, history.ToolExecuted, "Nothing was found.")
 	}
 	return ended(use, history.ToolExecuted, t.shelveResult(result))
 }
 
-// notData matches what an adapter says of a reply that holds none, such as a sign-in page.
-var notData = regexp.MustCompile(`^The (?:reply is (?:a web page|not)|service (?:accepted|took) the request)`)
-
 // shelveResult counts a result as evidence, and makes what the model gets of it a source.
-func (t *turn) shelveResult(result string) string {
-	result = clip(skill.Unframed(result), min(t.share(), maxResultTokens))
-	if notData.MatchString(result) {
+func (t *turn) shelveResult(got adapter.Outcome) string {
+	result := clip(skill.Unframed(got.Text), min(t.share(), maxResultTokens))
+	if got.NotData {
 		return result
 	}
 	t.record.Evidence.ToolResults++

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -48,6 +49,15 @@ func (s *sightings) news(domain string, found page.Discovery) (fresh []page.Skil
 	changed = changed || len(fresh) > 0 || seen.problem != found.HintsProblem
 	seen.problem = found.HintsProblem
 	return fresh, changed
+}
+
+// withoutName leaves out the observed requests whose template has kept their user's name, as /alice/issues does.
+func withoutName(found page.Discovery, p account.Principal) page.Discovery {
+	name, _, _ := strings.Cut(strings.ToLower(p.Name), "@")
+	found.Skills = slices.DeleteFunc(slices.Clone(found.Skills), func(s page.Skill) bool {
+		return s.Source == page.SourceObserved && name != "" && slices.Contains(strings.Split(strings.ToLower(s.Path), "/"), name)
+	})
+	return found
 }
 
 // noteSkills stores what a page offers, for the author.

@@ -37,13 +37,44 @@ func TestAToolThatReturnsDataEarnsTheGreenBadge(t *testing.T) {
 
 		f.book = `{"items":[],"total":0}`
 		hasMode(t, ask("That is all."), history.ModeGuess)
-		f.tab.Skills, f.tab.response = []page.Skill{observed("GET", "/loans", "read")}, page.Response{Status: 200, Type: "text/html", Body: "<h1>Sign in</h1>"}
-		hasMode(t, f.ask(vague, calling(model, "get_loans", "{}"), says("That is all.")), history.ModeGuess)
 		f.book, f.status = `{"error":"down"}`, http.StatusBadGateway
 		turn = ask("That is all.")
 		hasMode(t, turn, history.ModeGuess)
 		hasStatuses(t, turn, "failed")
 	})
+}
+
+func TestOnlyDataIsEvidence(t *testing.T) {
+	for _, c := range []struct {
+		response page.Response
+		status   string
+		mode     history.Mode
+	}{
+		{page.Response{Status: 200, Body: `{"data":null,"errors":[{"message":"Not allowed"}]}`}, "failed", history.ModeGuess},
+		{page.Response{Status: 200, Type: "text/html", Body: "<h1>Sign in</h1>"}, "failed", history.ModeGuess},
+		{page.Response{Body: "The reply is not due before May."}, "executed", history.ModeVerified},
+	} {
+		f := newSkillFixture(t, native())
+		f.tab.Skills, f.tab.response = []page.Skill{observed("GET", "/loans", "read")}, c.response
+		turn := f.ask(vague, calls("get_loans", "{}"), says("That is all."))
+		hasStatuses(t, turn, c.status)
+		hasMode(t, turn, c.mode)
+	}
+	f := newSkillFixture(t, native())
+	f.tab.Skills, f.tab.response = []page.Skill{{Source: page.SourceWebMCP, ID: "draft"}}, page.Response{Filled: true}
+	hasMode(t, f.review(vague, f.clicks(true), calls("draft", "{}"), says("That is all.")), history.ModeGuess)
+	contains(t, promptText(f.lastChat()), "filled in, but not sent")
+}
+
+func TestATemplateWithItsUsersNameIsNotStored(t *testing.T) {
+	f := newSkillFixture(t, native())
+	f.req.Principal = account.Principal{Kind: account.User, ID: "signed/library/Alice@example.org", Name: "Alice@example.org"}
+	f.tab.Skills = []page.Skill{observed("GET", "/alice/issues", "read"), observed("GET", "/issues", "read")}
+	hasStatuses(t, f.ask(vague, calls("get_alice_issues", ""), says("No.")), "executed")
+	seen, err := f.store.SeenSkills(account.CommandLine(), "library")
+	if err != nil || len(seen.Skills) != 1 || seen.Skills[0].Path != "/issues" {
+		t.Errorf("%v, %+v", err, seen)
+	}
 }
 
 func TestAResultIsASourceOfPlanValues(t *testing.T) {

@@ -85,7 +85,8 @@ func (a *Agent) TryTool(ctx context.Context, p account.Principal, domain, name s
 	if err := a.store.Audit(p, audit.Event{Action: "try_tool", Domain: domain, Object: name, Person: caller.Owner(), Values: trial.Args}); err != nil {
 		return out, err
 	}
-	if out.Result, err = call.Send(ctx); err != nil {
+	outcome, err := call.Send(ctx)
+	if out.Result = outcome.Text; err != nil {
 		out.Failure = fault.Message(adapter.Explain(err))
 	}
 	return out, nil

@@ -82,6 +82,8 @@ type Response struct {
 	Body   string `json:"body,omitempty"`
 	// Cut is true where Body is only the beginning.
 	Cut bool `json:"cut,omitempty"`
+	// Filled is true where a form got the values, and its user is yet to send it.
+	Filled bool `json:"filled,omitempty"`
 	// Failure says why there is no reply.
 	Failure string `json:"failure,omitempty"`
 }
@@ -95,6 +97,7 @@ type Review struct {
 	Effect    string           `json:"effect"`
 	Arguments []ReviewArgument `json:"arguments,omitempty"`
 	// Exact is the arguments as JSON, byte for byte, and Target the method and path, where the user may know them.
+	// For a Tool that the page sends, Target is the whole request.
 	Exact   string    `json:"exact"`
 	Target  string    `json:"target,omitempty"`
 	Expires time.Time `json:"expires"`

@@ -17,6 +17,7 @@ const maxName = 64
 var (
 	hump    = regexp.MustCompile(`(\p{Ll}|\d)(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})`)
 	notWord = regexp.MustCompile(`[^\pL\pN]+`)
+	isName  = regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`)
 	notName = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
@@ -40,6 +41,9 @@ func nameOf(p page.Skill) string {
 	id := p.ID
 	if _, operation, _ := strings.Cut(id, "#"); operation != "" && p.Source == page.SourceObserved {
 		id = operation
+	}
+	if isName.MatchString(id) {
+		return id // A Tool may have this very name, with its underscores as they are.
 	}
 	plain := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {

@@ -34,7 +34,7 @@ func hollow(v any) bool {
 			switch {
 			case hollow(value):
 				wraps = wraps || isList || isObject
-			case envelope.MatchString(Words(key)) && !isList:
+			case envelope.MatchString(Words(key)) && !isList && !tells(Words(key), value):
 				wrapping = true
 			default:
 				return false
@@ -43,6 +43,21 @@ func hollow(v any) bool {
 		return wraps || !wrapping
 	}
 	return false
+}
+
+var (
+	tally = regexp.MustCompile(`\b(?:total|count)$`)
+	// ofCall matches a status that is the call's, and not a record's.
+	ofCall = regexp.MustCompile(`(?i)^"?(?:ok|success\w*|true|false|\d+|error|fail\w*|empty|not.?found|(?:no|zero).?(?:results?|match\w*|data))"?$`)
+)
+
+// tells is true where a key of an envelope has a value that an empty list would not come with.
+func tells(key string, value any) bool {
+	if _, isObject := value.(map[string]any); isObject {
+		return false
+	}
+	text := Exact(value)
+	return tally.MatchString(key) && !strings.Contains(key, "page") && strings.ContainsAny(text, "123456789") || key == "status" && !ofCall.MatchString(text)
 }
 
 // Plain words a JSON result, a record on each line. Any other text is left as it is.

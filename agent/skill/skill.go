@@ -195,7 +195,7 @@ var (
 // slots evens out what a template calls its parameters.
 func slots(template string) string { return slot.ReplaceAllString(template, "{}") }
 
-// sameRequest reports whether a page's skill sends what a Tool does. A GraphQL operation shares its address with all others.
+// sameRequest reports whether a page's skill can send what a Tool does. A GraphQL operation shares its address with all others.
 func sameRequest(t *catalog.Tool, p page.Skill) bool {
 	if t.RuntimeSpec == nil || t.RuntimeSpec.URL == "" || p.Method != cmp.Or(t.RuntimeSpec.Method, "GET") || strings.Contains(p.ID, "#") {
 		return false
@@ -204,7 +204,9 @@ func sameRequest(t *catalog.Tool, p page.Skill) bool {
 		address, _, _ = strings.Cut(origin.ReplaceAllString(address, ""), "?")
 		return strings.TrimSuffix(slots(address), "/")
 	}
-	return path(t.RuntimeSpec.URL) == path(p.Path)
+	return slices.EqualFunc(strings.Split(path(t.RuntimeSpec.URL), "/"), strings.Split(path(p.Path), "/"), func(tool, own string) bool {
+		return own == tool || own == "{}"
+	})
 }
 
 // EffectOf takes anything but read and write for unknown.

@@ -44,6 +44,33 @@ test("the hints file's operations are skills, and have the last word on a reques
   expect(app.writes).toMatchObject([{ url: "/api/items/A%2F1/notes", body: '{"note":"Low"}' }]);
 });
 
+test("neither an argument nor a faulty operation lets a write pass for a read", async ({ wire, app }) => {
+  const get = (id: string, effect: string, pathTemplate: string) =>
+    operation(id, effect, { method: "GET", pathTemplate });
+  const operations = [get("job", "read", "/api/jobs/{name}"), get("nightly", "write", "/api/jobs/nightly")];
+  app.route("/hints.json", () => ({ version: 2, operations }));
+  wire.rules.hints = "/hints.json";
+  const calls = ["/index.php?r=user/list", "/shop.php?route=account/logout", "/api/recount"];
+  const page = `<script>for (const url of ${JSON.stringify(calls)}) fetch(url)</script>`;
+  await wire.open(page);
+  expect(await wire.skills()).toMatchObject({
+    "GET /index.php": { effect: "read" },
+    "GET /shop.php": { effect: "unknown" },
+    "GET /api/recount": { effect: "read" },
+  });
+  const job = (name: string) => wire.invoke({ source: "hints", id: "job", args: { name } });
+  const route = (r: string) => wire.invoke({ source: "observed", id: "GET /index.php", args: { r } });
+  for (const { failure } of [await job("nightly"), await job("7/delete"), await route("user/delete")]) {
+    expect(failure).toContain("Nothing was sent");
+  }
+  expect(app.received.map(({ url }) => url).join()).not.toMatch(/nightly|delete/);
+  expect([(await job("A/1")).status, (await route("order/view")).status]).toEqual([200, 200]);
+
+  operations.push(get("recount", "writes", "/api/recount"));
+  await wire.open(page);
+  expect((await wire.skills())["GET /api/recount"]?.effect).toBe("unknown");
+});
+
 test("a broken hints file is reported with its place, and the last good selectors hold", async ({ wire, app }) => {
   const good = operation("list", "read", { method: "GET", pathTemplate: "/api/items" });
   const file = (...operations: object[]) => ({ version: 2, privateSelectors: [], operations });

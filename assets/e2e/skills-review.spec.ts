@@ -144,6 +144,9 @@ test("the demo's Tools run on the server and in the page", async ({ demo, panel,
   const turn = await panel.send("Put AW-1034 on hold");
   await expect(turn.locator(".review dt")).toHaveText(["Application", "What is missing"]);
   await expect(turn.locator(".review [data-not-given] dt")).toHaveText(["What is missing"]);
+  await expect(turn.locator(".review pre")).toHaveText(
+    'POST /demo/api/applications/AW-1034/status {"note":"The site plan is missing.","status":"hold"}',
+  );
   await shot(page, "review-demo");
   await panel.button("Approve").click();
   await expect(turn).toContainText("Approved and done.");

@@ -74,7 +74,7 @@ export function testWebMCP(native: boolean): void {
     expect((await wire.approved(tool("reorder", { sku: "b" }))).failure).toContain("failure");
     expect((await wire.approved(tool("send_note", { text: "c", word: "x" }))).failure).toContain("credential");
     expect((await wire.approved(tool("send_note", { text: "d" }))).body).toBe("Sent");
-    expect((await wire.approved(tool("draft_note", { draft: "e" }))).body).toContain("not sent");
+    expect(await wire.approved(tool("draft_note", { draft: "e" }))).toEqual({ filled: true });
     await expect(page.locator("[name=draft]")).toHaveValue("e");
 
     await page.evaluate("lookup.abort()");

@@ -50,8 +50,8 @@ type Set struct {
 
 // Call is ready to be sent, and nothing of it has been. One field is set.
 type Call struct {
-	// Send makes the call from the server, once. Its text is bounded and holds no secret; its error is a fault.
-	Send func(context.Context) (string, error)
+	// Send makes the call from the server, once. Its error is a fault.
+	Send func(context.Context) (Outcome, error)
 	// Request is for the page to send, in the user's own session. Pass its reply to Result.
 	Request *page.Request
 }
@@ -131,17 +131,14 @@ func (s *Set) Prepare(t *catalog.Tool, p account.Principal, args map[string]any)
 		send = s.sendMCP
 	}
 	var sent atomic.Bool
-	return Call{Send: func(ctx context.Context) (string, error) {
+	return Call{Send: func(ctx context.Context) (Outcome, error) {
 		if sent.Swap(true) {
-			return "", fault.New(fault.Conflict, "This call was made already, and is not repeated.")
+			return Outcome{}, fault.New(fault.Conflict, "This call was made already, and is not repeated.")
 		}
 		ctx, cancel := context.WithTimeout(ctx, s.timeout())
 		defer cancel()
-		text, err := send(ctx, newReader(t, v.secrets), request)
-		if err != nil {
-			return "", s.report(t, v, err)
-		}
-		return text, nil
+		out, err := send(ctx, newReader(t, v.secrets), request)
+		return out, s.report(t, v, err)
 	}}, nil
 }
 
@@ -212,14 +209,6 @@ type trouble struct {
 
 func (t *trouble) Error() string { return t.message }
 func (t *trouble) Unwrap() error { return &fault.Error{Kind: t.kind, Message: t.message} }
-
-// Explain adds to a fault of this package the cause that only an author may see.
-func Explain(err error) error {
-	if t, ok := errors.AsType[*trouble](err); ok {
-		return fault.New(t.kind, "%s Cause: %v", strings.TrimSuffix(t.message, tellAdministrator), t.cause)
-	}
-	return err
-}
 
 func (s *Set) report(t *catalog.Tool, v *values, err error) error {
 	if failed, ok := errors.AsType[*trouble](err); ok {

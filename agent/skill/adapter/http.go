@@ -32,13 +32,13 @@ func transport(dial Dialer) *http.Transport {
 	return t
 }
 
-func (s *Set) sendHTTP(ctx context.Context, r reader, request *page.Request) (string, error) {
+func (s *Set) sendHTTP(ctx context.Context, r reader, request *page.Request) (Outcome, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	for hops := 0; ; hops++ {
 		response, body, err := s.exchange(ctx, r.tool, request)
 		if err != nil {
-			return "", s.broken(ctx, r, err, connected.Load())
+			return Outcome{}, s.broken(ctx, r, err, connected.Load())
 		}
 		location, err := response.Location()
 		if err != nil || r.writes() || !slices.Contains([]int{301, 302, 303, 307, 308}, response.StatusCode) {
@@ -48,10 +48,10 @@ func (s *Set) sendHTTP(ctx context.Context, r reader, request *page.Request) (st
 			})
 		}
 		if hops == maxRedirects {
-			return "", fault.New(fault.Unavailable, "The service redirected more than %d times, and gave no answer.", maxRedirects)
+			return Outcome{}, fault.New(fault.Unavailable, "The service redirected more than %d times, and gave no answer.", maxRedirects)
 		}
 		if request, err = r.redirected(request, response.StatusCode, location); err != nil {
-			return "", &trouble{fault.Forbidden, "The service redirected to an address that may not be called, and gave no answer.", err}
+			return Outcome{}, &trouble{fault.Forbidden, "The service redirected to an address that may not be called, and gave no answer.", err}
 		}
 	}
 }
@@ -128,11 +128,10 @@ func (s *Set) broken(ctx context.Context, r reader, err error, sent bool) error 
 	case sent:
 		t.message = "The service failed or broke off, and gave no result."
 	}
-	if !sent {
-		t.message += " Nothing was sent."
-	} else if r.writes() {
-		t.message += unsure
+	if sent {
+		return r.unsure(t)
 	}
+	t.message += " Nothing was sent."
 	return t
 }
 

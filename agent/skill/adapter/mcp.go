@@ -45,7 +45,7 @@ func (v *values) mcpRequest(endpoint, token string) (*page.Request, error) {
 
 // sendMCP gives each call a session of its own. So a server that has restarted or a token that
 // has changed needs no recovery that could repeat a call, and users share no state on the server.
-func (s *Set) sendMCP(ctx context.Context, r reader, request *page.Request) (string, error) {
+func (s *Set) sendMCP(ctx context.Context, r reader, request *page.Request) (Outcome, error) {
 	spec := r.tool.RuntimeSpec
 	link := &mcpLink{via: transport(s.Servers[spec.Server].Dial), headers: request.Headers}
 	client := mcp.NewClient(&mcp.Implementation{Name: "lotse", Version: "1"}, &mcp.ClientOptions{
@@ -58,7 +58,7 @@ func (s *Set) sendMCP(ctx context.Context, r reader, request *page.Request) (str
 		DisableStandaloneSSE: true, MaxEventSize: 2 * maxReply,
 	}, nil)
 	if err != nil {
-		return "", s.broken(ctx, r, err, false)
+		return Outcome{}, s.broken(ctx, r, err, false)
 	}
 	defer func() {
 		// Closing waits for the server, which may be what took too long.
@@ -73,10 +73,10 @@ func (s *Set) sendMCP(ctx context.Context, r reader, request *page.Request) (str
 		}
 	}()
 	if err := offers(ctx, session, spec.Tool); err != nil {
-		return "", &trouble{fault.NotFound, notSetUp, err}
+		return Outcome{}, &trouble{fault.NotFound, notSetUp, err}
 	}
 	if ctx.Err() != nil {
-		return "", s.broken(ctx, r, ctx.Err(), false)
+		return Outcome{}, s.broken(ctx, r, ctx.Err(), false)
 	}
 	link.tooLarge.Store(false)
 	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: spec.Tool, Arguments: json.RawMessage(request.Body)})
@@ -85,11 +85,11 @@ func (s *Set) sendMCP(ctx context.Context, r reader, request *page.Request) (str
 	case err == nil:
 		return r.mcpResult(result)
 	case link.tooLarge.Load():
-		return "", fault.New(fault.TooLarge, "The tool ran, but its reply is larger than %d MiB, and was not read.", maxReply>>20)
+		return Outcome{}, fault.New(fault.TooLarge, "The tool ran, but its reply is larger than %d MiB, and was not read.", maxReply>>20)
 	case refused != nil && refused.Code == jsonrpc.CodeInvalidParams:
-		return "", fault.New(fault.Invalid, "The service refused the arguments: %s", cut(r.clean(refused.Message), maxExcerpt))
+		return Outcome{}, fault.New(fault.Invalid, "The service refused the arguments: %s", cut(r.clean(refused.Message), maxExcerpt))
 	}
-	return "", s.broken(ctx, r, err, true)
+	return Outcome{}, s.broken(ctx, r, err, true)
 }
 
 // offers also shows the SDK the tool's schema, which may ask for arguments in headers.
@@ -105,7 +105,7 @@ func offers(ctx context.Context, session *mcp.ClientSession, name string) error 
 	return fmt.Errorf("the MCP server has no tool %q; it has: %s", name, strings.Join(names, ", "))
 }
 
-func (r reader) mcpResult(result *mcp.CallToolResult) (string, error) {
+func (r reader) mcpResult(result *mcp.CallToolResult) (Outcome, error) {
 	var parts []string
 	for _, content := range result.Content {
 		switch content := content.(type) {
@@ -126,9 +126,9 @@ func (r reader) mcpResult(result *mcp.CallToolResult) (string, error) {
 	text := strings.Join(parts, "\n")
 	switch {
 	case result.NeedsInput():
-		return "", fault.New(fault.Unavailable, "The tool asked a question of its own, which cannot be answered here, and did not finish.")
+		return Outcome{}, fault.New(fault.Unavailable, "The tool asked a question of its own, which cannot be answered here, and did not finish.")
 	case result.IsError:
-		return "", fault.New(fault.Unavailable, "The tool reported a failure: %s", r.excerpt(reply{body: []byte(text)}))
+		return Outcome{}, fault.New(fault.Unavailable, "The tool reported a failure: %s", r.excerpt(reply{body: []byte(text)}))
 	case result.StructuredContent != nil && !json.Valid([]byte(text)):
 		// Where the text is the same JSON it is preferred, since the SDK rounds long numbers.
 		text = encode(result.StructuredContent)

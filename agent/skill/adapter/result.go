@@ -26,20 +26,18 @@ const (
 	// MaxResult is the characters of a reply that a result holds, and maxExcerpt those of a failure.
 	MaxResult  = 4000
 	maxExcerpt = 400
-
-	unsure = " It is not known whether the change was made. Do not repeat it; the user should check."
 )
 
 // Result makes a short, honest text of a reply that the page got, and none of an empty one.
 // The Tool is nil for one of the page's own skills.
-func Result(t *catalog.Tool, response page.Response) (string, error) {
+func Result(t *catalog.Tool, response page.Response) (Outcome, error) {
 	r := newReader(t, nil)
 	if response.Failure != "" {
 		message := "The page got no reply: " + strings.TrimSuffix(cut(r.clean(response.Failure), maxExcerpt), ".") + "."
-		if r.writes() {
-			message += unsure
-		}
-		return "", fault.New(fault.Unavailable, "%s", message)
+		return Outcome{}, r.unsure(fault.New(fault.Unavailable, "%s", message))
+	}
+	if response.Filled {
+		return remark("The form is filled in, but not sent. The user must check it and send it.")
 	}
 	// The browser has decoded the text, whatever charset the type names.
 	media, _, _ := strings.Cut(response.Type, ";")
@@ -64,24 +62,24 @@ type reader struct {
 
 func (r reader) writes() bool { return r.tool != nil && r.tool.Effect != catalog.EffectRead }
 
-func (r reader) result(got reply) (string, error) {
+func (r reader) result(got reply) (Outcome, error) {
 	status := strings.TrimSpace(fmt.Sprintf("%d %s", got.status, http.StatusText(got.status)))
 	switch {
 	case got.status == http.StatusSeeOther && r.writes():
-		return "The service took the request, and answered with a redirect (303 See Other), which was not followed.", nil
+		return remark("The service took the request, and answered with a redirect (303 See Other), which was not followed.")
 	case got.status >= 300:
-		return "", r.failure(got, status)
+		return Outcome{}, r.failure(got, status)
 	case len(bytes.TrimSpace(got.body)) == 0 && got.cut:
 		return r.unreadable("The reply is too large to be read.")
 	case len(got.body) == 0 && got.decoded && got.media != "":
 		// A page keeps HTML and files to itself. Of its own skills, only the caller knows which may write.
 		why := fmt.Sprintf("The reply is not data, but %s. The service may want a sign-in.", cut(r.clean(got.media), 80))
 		if r.tool == nil {
-			return why, nil
+			return remark(why)
 		}
 		return r.unreadable(why)
 	case len(bytes.TrimSpace(got.body)) == 0:
-		return "", nil
+		return Outcome{}, nil
 	}
 	text, media, ok := got.text()
 	if !ok {
@@ -92,6 +90,9 @@ func (r reader) result(got reply) (string, error) {
 		pick = r.tool.RuntimeSpec.Pick
 	}
 	if data, ok := parseJSON(text, got.cut); ok {
+		if reportsFailure(data, splitPaths(pick)) {
+			return Outcome{}, r.unsure(fault.New(fault.Unavailable, "The service reported a failure: %s", r.fitted(data, maxExcerpt)))
+		}
 		if data, ok = picked(data, splitPaths(pick)); !ok {
 			return r.unreadable("The reply has none of the fields that the Tool picks.")
 		}
@@ -99,26 +100,26 @@ func (r reader) result(got reply) (string, error) {
 		if got.cut {
 			text += "\n[The reply was too large, and only its beginning was read.]"
 		}
-		return text, nil
+		return Outcome{Text: text}, nil
 	}
 	switch {
 	case len(pick) > 0:
 		// The pick may be what keeps other fields from users.
 		return r.unreadable(fmt.Sprintf("The reply is not the JSON that the Tool expects, but %s. The service may want a sign-in.", cut(r.clean(media), 80)))
 	case media == "text/html":
-		return "The reply is a web page, not data. It reads: " + r.prose(pageText(text), got.cut, MaxResult/2), nil
+		return remark("The reply is a web page, not data. It reads: " + r.prose(pageText(text), got.cut, MaxResult/2))
 	case strings.HasSuffix(media, "json"):
-		return "The reply is not valid JSON. It reads: " + r.prose(text, got.cut, MaxResult/2), nil
+		return remark("The reply is not valid JSON. It reads: " + r.prose(text, got.cut, MaxResult/2))
 	}
-	return r.prose(text, got.cut, MaxResult), nil
+	return Outcome{Text: r.prose(text, got.cut, MaxResult)}, nil
 }
 
 // unreadable is a failure of a read. A write has succeeded all the same, and must not look as if it had not.
-func (r reader) unreadable(why string) (string, error) {
+func (r reader) unreadable(why string) (Outcome, error) {
 	if r.writes() {
-		return "The service accepted the request. " + why, nil
+		return remark("The service accepted the request. " + why)
 	}
-	return "", fault.New(fault.Unavailable, "%s", why)
+	return Outcome{}, fault.New(fault.Unavailable, "%s", why)
 }
 
 func (r reader) failure(got reply, status string) error {
@@ -128,11 +129,12 @@ func (r reader) failure(got reply, status string) error {
 	} else if excerpt := r.excerpt(got); excerpt != "" {
 		message = "The service answered " + status + ": " + excerpt
 	}
-	if r.writes() && (got.status < 400 || got.status >= 500) {
-		message += unsure
-	}
 	kind := map[int]fault.Kind{400: fault.Invalid, 422: fault.Invalid, 401: fault.Forbidden, 403: fault.Forbidden, 404: fault.NotFound, 409: fault.Conflict, 429: fault.Busy}
-	return fault.New(cmp.Or(kind[got.status], fault.Unavailable), "%s", message)
+	err := fault.New(cmp.Or(kind[got.status], fault.Unavailable), "%s", message)
+	if got.status < 400 || got.status >= 500 {
+		return r.unsure(err)
+	}
+	return err
 }
 
 func (r reader) excerpt(got reply) string {

@@ -10,6 +10,7 @@ import (
 
 	"lotse/agent/page"
 	"lotse/store/catalog"
+	"lotse/store/fault"
 )
 
 func TestRepliesBecomeShortHonestResults(t *testing.T) {
@@ -49,7 +50,11 @@ func TestRepliesBecomeShortHonestResults(t *testing.T) {
 		{200, "text/plain", "user: jo\npassword: hunter2\n<apiKey>k 1</apiKey>", "", "user: jo\npassword: [removed]\n<apiKey>[removed]</apiKey>"},
 	} {
 		tool := &catalog.Tool{Effect: catalog.EffectRead, RuntimeSpec: &catalog.RuntimeSpec{Pick: strings.Fields(row.pick)}}
-		text, err := newReader(tool, nil).result(reply{status: row.status, media: row.media, body: []byte(row.body)})
+		out, err := newReader(tool, nil).result(reply{status: row.status, media: row.media, body: []byte(row.body)})
+		text := out.Text
+		if out.NotData != strings.Contains(text, "It reads:") {
+			t.Errorf("%.80v", out)
+		}
 		if err != nil {
 			text = "failed: " + err.Error()
 		}
@@ -71,10 +76,40 @@ func TestResultOfThePage(t *testing.T) {
 		{write, page.Response{Status: 201, Body: "Created"}, "The service accepted the request."},
 		{write, page.Response{Failure: "timeout"}, " The page got no reply: timeout. It is not known whether"},
 	} {
-		if got := fmt.Sprintln(Result(row.tool, row.response)); !strings.HasPrefix(got, row.want) {
+		out, err := Result(row.tool, row.response)
+		if got := fmt.Sprintln(out.Text, err); !strings.HasPrefix(got, row.want) {
 			t.Errorf("%v: got %q", row.response, got)
 		}
 	}
+}
+
+func TestAnErrorInASuccessfulReplyIsAFailure(t *testing.T) {
+	for body, fails := range map[string]bool{
+		`{"errors":[{"message":"Not allowed"}],"data":null}`:            true,
+		`{"data":{"rename":null},"errors":[{"message":"Locked"}]}`:      true,
+		`{"jsonrpc":"2.0","id":1,"error":{"code":-32601}}`:              true,
+		`{"ok":false,"error":"not_authed"}`:                             true,
+		`{"success":false,"message":"Locked"}`:                          true,
+		`{"content":[{"type":"text","text":"Locked"}],"isError":true}`:  true,
+		`{"content":[{"type":"text","text":"Locked"}],"isError":false}`: false,
+		`{"data":{"items":[]},"errors":[{"message":"Partly"}]}`:         false,
+		`{"valid":false,"errors":["The key is too short"]}`:             false,
+		`{"build":12,"success":false}`:                                  false,
+		`{"ok":true,"error":null,"errors":[]}`:                          false,
+		`{"error":false,"message":"Saved"}`:                             false,
+		`{"errors":3}`:                                                  false,
+	} {
+		_, err := Result(&catalog.Tool{Effect: catalog.EffectWrite}, page.Response{Status: 200, Body: body})
+		if (err != nil) != fails {
+			t.Errorf("%s: %v", body, err)
+		} else if fails {
+			holds(t, fault.Message(err), "reported a failure", "!not known")
+			holds(t, fault.Message(Explain(err)), "reported a failure", "not known")
+		}
+	}
+	log := &catalog.Tool{Effect: catalog.EffectRead, RuntimeSpec: &catalog.RuntimeSpec{Pick: []string{"errors.message"}}}
+	out, _ := Result(log, page.Response{Status: 200, Body: `{"errors":[{"message":"Disk full"}]}`})
+	holds(t, out.Text, "Disk full")
 }
 
 func TestAnyReplyIsBoundedAndHoldsNoSecret(t *testing.T) {
@@ -83,11 +118,11 @@ func TestAnyReplyIsBoundedAndHoldsNoSecret(t *testing.T) {
 		"{", "}", "[", "]", `"`, `"k":`, ",", "1", "null", "\xff", "<p>", secret, encode(secret), escapeValue(secret), strings.Repeat("x", MaxResult-5),
 	}))
 	rapid.Check(t, func(rt *rapid.T) {
-		text, err := r.result(reply{
+		out, err := r.result(reply{
 			status: rapid.SampledFrom([]int{0, 200, 500}).Draw(rt, "status"), media: rapid.SampledFrom([]string{"", "application/json", "text/html"}).Draw(rt, "media"),
 			body: []byte(strings.Join(rapid.SliceOfN(part, 0, 8).Draw(rt, "body"), "")), cut: rapid.Bool().Draw(rt, "cut"),
 		})
-		if text += fmt.Sprint(err); !utf8.ValidString(text) || utf8.RuneCountInString(text) > MaxResult+200 || strings.Contains(text, "s3cr") {
+		if text := out.Text + fmt.Sprint(err); !utf8.ValidString(text) || utf8.RuneCountInString(text) > MaxResult+200 || strings.Contains(text, "s3cr") {
 			rt.Fatal(text)
 		}
 	})

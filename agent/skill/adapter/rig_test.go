@@ -117,14 +117,14 @@ func setOf(hosts ...string) (*Set, *bytes.Buffer) {
 func send(t *testing.T, s *Set, tool *catalog.Tool, args string) string {
 	t.Helper()
 	call, err := s.Prepare(tool, user(), argsOf(t, args))
-	text := ""
+	var out Outcome
 	if err == nil {
-		text, err = call.Send(t.Context())
+		out, err = call.Send(t.Context())
 	}
 	if err != nil {
 		return "failed: " + err.Error()
 	}
-	return text
+	return out.Text
 }
 
 // holds checks for texts, and for the absence of those that begin with "!".

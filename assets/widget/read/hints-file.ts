@@ -18,6 +18,8 @@ export interface Hints {
   selectors?: string[];
   /** The sound ones. Missing if the file as a whole is unusable. */
   operations?: Operation[];
+  /** An operation that was left out may have said that some GET writes. */
+  doubtful?: boolean;
   /** What is wrong and where, worded to follow the file's name. */
   problem?: string;
 }
@@ -91,7 +93,10 @@ export async function parseHints(text: string): Promise<Hints> {
   });
   const more = faults.length > MAX_FAULTS ? `; and ${faults.length - MAX_FAULTS} more` : "";
   const problem = faults.length ? `is wrong at ${faults.slice(0, MAX_FAULTS).join("; at ")}${more}` : undefined;
-  return { selectors, operations: sound, problem };
+  const doubtful = listed?.some(
+    (one) => !sound?.includes(one) && one?.effect !== "read" && !/^(P|DELETE)/i.test(one?.api?.method),
+  );
+  return { selectors, operations: sound, problem, ...(doubtful && { doubtful }) };
 }
 
 /** The rest of the JSON path to an operation's first fault, and the remedy. */

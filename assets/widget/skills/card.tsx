@@ -48,6 +48,8 @@ export function Card({ review, language, foreign, connected, past, problem, answ
   const waiting = state === "waiting";
   const outcome = (words as Record<string, string>)[`state.${state}`];
   const ask = `${foreign ? `${words.foreign} ` : ""}${effect === "write" ? words.writes : words.mayWrite}`;
+  // A Tool's target is its whole request, with the arguments in their places.
+  const sent = !target ? exact : review.source === "registered" ? target : `${target}\n${exact}`;
   const time = new Date(expires).toLocaleTimeString(language, { timeStyle: "short" });
 
   useLayoutEffect(() => {
@@ -102,7 +104,7 @@ export function Card({ review, language, foreign, connected, past, problem, answ
         )}
         <details open={waiting}>
           <summary>{words.exactly}</summary>
-          <pre>{target ? `${target}\n${exact}` : exact}</pre>
+          <pre>{sent}</pre>
         </details>
         {waiting && problem && (
           <p class="trouble" role="alert">

@@ -6,13 +6,13 @@ import { Kept } from "../run/kept.ts";
 import type { Slot } from "../storage.ts";
 import type { Credentials } from "./credentials.ts";
 import { isApplication } from "./door.ts";
-import { addressOf } from "./endpoint.ts";
+import { addressOf, requestOf } from "./endpoint.ts";
 import { type Args, Failure, type Found, within } from "./found.ts";
 import type { Courier } from "./http.ts";
 import { describes, originOf } from "./operations.ts";
 import { templateOf } from "./path.ts";
 import { joined, type Seen, type Shape, shapesOf } from "./shape.ts";
-import { isAction, isSignIn, isSignOut } from "./vocabulary.ts";
+import { isAction, isSignIn, isSignOut, routesToAction } from "./vocabulary.ts";
 
 const maxShapes = 100;
 const maxShapeLength = 16_000;
@@ -110,8 +110,8 @@ export class Observed {
       .sort((a, b) => (a.id < b.id ? -1 : 1))
       .map((shape) => {
         const { id, method, path, schema } = shape;
-        // A file that cannot be used may well say that this read writes.
-        const effect = shape.effect === "read" && !operations ? "unknown" : shape.effect;
+        // What cannot be used of the file may well say that this read writes.
+        const effect = shape.effect === "read" && (!operations || this.hints?.doubtful) ? "unknown" : shape.effect;
         const run = (args: Args) => {
           this.confine(shape, args, operations ?? []);
           return this.courier.call(shape, args);
@@ -122,6 +122,11 @@ export class Observed {
 
   /** An argument must not lead to another endpoint, as "delete-all" would for /items/{id}. */
   private confine(shape: Shape, args: Args, operations: Operation[]): void {
+    if (shape.effect === "read") {
+      for (const [name, value] of requestOf(shape, args, this.credentials).url.searchParams) {
+        if (routesToAction(name, value)) throw new Failure(`Nothing was sent: ${name} would make an action of a read.`);
+      }
+    }
     if (!shape.path.includes("{")) return;
     const { pathname } = addressOf(shape, args);
     const words = decodeURIComponent(pathname);

@@ -8,7 +8,7 @@ import type { Schema } from "./found.ts";
 import { looksLikeGraphQL, operationOf } from "./graphql.ts";
 import { templateOf } from "./path.ts";
 import { hasFields, holdsCredential, isFieldName, merged, schemaOf, schemaOfText } from "./schema.ts";
-import { isAction, isCredential, isCSRF, isSignIn, isWording } from "./vocabulary.ts";
+import { isAction, isCredential, isCSRF, isSignIn, isWording, routesToAction } from "./vocabulary.ts";
 
 /** Shape is an observed request as a skill. */
 export interface Shape extends Endpoint {
@@ -154,6 +154,7 @@ class Draft {
     const acts = [...url.searchParams].some(
       ([name, value]) =>
         dispatcher.test(name) ||
+        routesToAction(name, value) ||
         /^(del|delete|remove)(.?id)?$/i.test(name) ||
         (name !== "start" && switched(name, value)),
     );

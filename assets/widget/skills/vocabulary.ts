@@ -48,6 +48,10 @@ export function isAction(name: string): boolean {
   return isSignOut(name) || name.split(/[/.:]/).map(wordsOf).some(acts);
 }
 
+/** Whether a query's parameter is one that frameworks route by, and leads to an action, as `r=user/delete` does. */
+export const routesToAction = (name: string, value: string): boolean =>
+  /^(r|(rest_?)?route|page|mode|module|controller|fn)$/i.test(name) && isAction(value);
+
 /** Words that APIs are made of, in the singular. */
 const common = set(`api rest ajax graphql gql rpc trpc app admin internal public private service data index
   account action active activity address alert all analytics application approval article asset assignee attachment

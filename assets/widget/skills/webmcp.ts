@@ -71,10 +71,7 @@ async function execute(context: ModelContext, tool: Tool, args: Args, manual: bo
       throw new Failure("The page's tool reported a failure.");
     },
   );
-  if (manual) {
-    const filled = "The form is filled in, but not sent. The user must check it and send it.";
-    return within(fillingMs, called, { body: filled });
-  }
+  if (manual) return within(fillingMs, called, { filled: true });
   const response = await within(patienceMs, called, { failure: tooSlow });
   if (response.failure) waiting.abort();
   return response;
