@@ -53,6 +53,10 @@ func (w *Writer) Looping() bool { return w.repeats >= maxRepeats }
 
 // Close checks what is left, and returns the whole.
 func (w *Writer) Close() Draft {
+	if w.Looping() {
+		// The model was stopped in the middle of yet another repeat.
+		w.raw, w.open = "", prose{}
+	}
 	w.open.read(brokenMarker.ReplaceAllString(w.raw, ""), w.sources)
 	w.raw = ""
 	w.settle(true)
