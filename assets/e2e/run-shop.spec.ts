@@ -159,3 +159,13 @@ for (const [path, words, remedy] of [
     await expect(page.locator("body")).toContainText("One parcel");
   });
 }
+
+test("a field that the server marked as wrong can be put right", async ({ run, shop, page }) => {
+  await page.goto(`${shop.url}/marked`);
+  await run.start("note", { ...order, pace: "teach" });
+  await run.taught("Item");
+  await page.getByRole("combobox").focus();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Tab");
+  await run.expectEnd("done");
+});

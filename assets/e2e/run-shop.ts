@@ -13,6 +13,7 @@ const content = {
 `,
   "forms.yaml": `
 - {id: order, name: Order, submit_control_id: place, fields: [{id: item, label: Item, required: true}]}
+- {id: note, name: Note, fields: [{id: item, label: Item}]}
 - {id: lock, name: Lock, fields: [{id: word, label: Secret word, required: true}, {id: item, label: Item}]}
 `,
   "plans/order.yaml": `name: Order
@@ -22,6 +23,7 @@ sections:
 `,
   "plans/print.yaml": 'name: Print\nsections: [{steps: [{text: "Use {{control:print}}."}]}]\n',
   "plans/details.yaml": 'name: Details\nsections: [{steps: [{text: "Open {{control:details}}."}]}]\n',
+  "plans/note.yaml": 'name: Note\nsections: [{steps: [{text: "Fill in the {{form:note}}."}]}]\n',
   "plans/lock.yaml": 'name: Lock\nsections: [{steps: [{text: "Fill in the {{form:lock}}."}]}]\n',
 };
 
@@ -31,13 +33,17 @@ const pages: Record<string, string> = {
   "/receipt": `<p role="status">Your order is placed.</p><details><summary>Show details</summary>One parcel</details>
     <button type="button" onclick="this.after('Printed')">Print receipt</button>`,
   "/twins": ["Tea", "Coffee"]
-    .map((name) => `<h2>${name}</h2><button type="button" onclick="this.after('Details of ${name}')">Show details</button>`)
+    .map(
+      (name) =>
+        `<h2>${name}</h2><button type="button" onclick="this.after('Details of ${name}')">Show details</button>`,
+    )
     .join(""),
   "/disabled": `<label><input type="checkbox" onchange="show.disabled = false"> I agree</label>
     <button type="button" id="show" disabled onclick="this.after('One parcel')">Show details</button>`,
   "/covered": `<button type="button" onclick="this.after('One parcel')">Show details</button>
     <div style="position: fixed; inset: 0; background: white" aria-label="Cookies">
     <button type="button" onclick="this.parentNode.remove()">Fine</button></div>`,
+  "/marked": `<label>Item <select required aria-invalid="true"><option></option><option>Tea</option></select></label>`,
   "/lock": `<label>Secret word <input type="password"></label><label>Item <input></label>`,
   "/login": `<form method="post"><label>Name <input></label><label>Password <input type="password"></label><button>Sign in</button></form>`,
   "/people": `<form method="post"><table><tr><th>Name<th>Note<th>

@@ -94,6 +94,7 @@ async function play(ground: Ground, host: Host, task: Task, job: Job, pace: Pace
     if (ask?.kind === "end") return true;
     if (ask?.kind === "approve") await run.approve.click({ timeout: 20_000 });
     else if (ask?.kind === "teach" && hand) await hand(page, ask.value);
+    else if (ask?.kind === "travel" && reloading && job.sequel) await page.goto(host.url + job.sequel());
     else if (ask?.kind === "doubt" && reloading) {
       // The user looks whether it went through, and says so.
       doubts++;

@@ -11,6 +11,8 @@ export interface Job {
   /** What the application holds of this job, an entry for each write. */
   writes(): Promise<object[]> | object[];
   expected: object[];
+  /** The page that the first write leads to, for a user who reloaded before it came. */
+  sequel?(): string;
 }
 
 export interface Task {
@@ -193,6 +195,10 @@ export const tasks: Task[] = [
       path: "/admin/",
       values: { username: key, first_name: "Ines", email: "ines@example.org", staff: "yes" },
       expected: [{ action: 1 }, { action: 2, first_name: "Ines", email: "ines@example.org", is_staff: 1 }],
+      sequel() {
+        const [user] = host.rows("select id from auth_user where username = ?", key) as { id: number }[];
+        return `/admin/auth/user/${user?.id}/change/`;
+      },
       writes() {
         const [user] = host.rows("select first_name, email, is_staff from auth_user where username = ?", key);
         return saves(host, key).map((entry, index) => (index === 0 ? entry : { ...entry, ...user }));

@@ -75,7 +75,9 @@ export class Deed {
       const held = report(survey, field);
       const messages = added(scene.messages, this.scene.messages);
       const error = scene.errors.get(field.el);
-      const own = error && error !== this.scene.errors.get(this.field.el) ? [error] : [];
+      // A server's mark on a field stays until the next submit, and loses only the browser's words.
+      const earlier = this.scene.errors.get(this.field.el);
+      const own = error && error !== earlier && !earlier?.startsWith(`${error}: `) ? [error] : [];
       const others = [...scene.errors.values()];
       const alarms = added(scene.alarms, this.scene.alarms).filter(
         (alarm) => !others.some((text) => text.includes(alarm)),
