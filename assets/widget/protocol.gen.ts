@@ -24,8 +24,20 @@ export const CodeOrigin = "origin";
 /** CodeDomain: the address names no domain, or one that is not stored. */
 export const CodeDomain = "domain";
 
-/** CodeIdentity: the domain asks for a sign-in that this server cannot check. */
+/** CodeUnidentified: the domain waits for the application's token. */
+export const CodeUnidentified = "unidentified";
+
+/** CodeIdentity: the application's token is not believed. */
 export const CodeIdentity = "identity";
+
+/** CodeExpired: the application's token has expired. */
+export const CodeExpired = "expired";
+
+/** CodeSSO: the domain asks for the organisation's sign-in. */
+export const CodeSSO = "sso";
+
+/** CodeOff: the domain is off for this user. */
+export const CodeOff = "off";
 
 /** CodeVersion: the Hello has another Version. */
 export const CodeVersion = "version";
@@ -84,6 +96,10 @@ export interface ClientFrame {
   id?: number;
   /** Hello must be first. The reply is Welcome. */
   hello?: Hello;
+  /** Proof replaces the Hello's with a newer one for the same user. The reply is a Welcome with no ID. */
+  proof?: string;
+  /** Leave says that the user has gone. The tab's turn is ended and dropped, and the socket closed. */
+  leave?: boolean;
   /** Ask is answered by Events that carry its ID, or by a Problem. */
   ask?: Ask;
   /** Cancel stops this tab's turn, which ends with its Done event. No reply. */
@@ -96,6 +112,8 @@ export interface ClientFrame {
   list?: boolean;
   /** Open asks for a conversation by its id. The reply is Turns. */
   open?: string;
+  /** History exports or deletes the user's own. The reply to an export is Text, which holds JSON. */
+  history?: HistoryRequest;
   /** Rate is answered by a frame with only the ID. */
   rate?: Rate;
   /** Context reads or changes My Context. The reply is Context. */
@@ -114,6 +132,8 @@ export interface Hello {
   /** Token and Tab are from an earlier Welcome, if there was one. */
   token?: string;
   tab?: string;
+  /** Proof is the application's token for its user. */
+  proof?: string;
   /** Languages are in order of preference: the page's, then the browser's. */
   languages?: string[];
 }
@@ -160,7 +180,10 @@ export interface ServerFrame {
    * server's own, and comes back with the Result.
    */
   id?: number;
+  /** Welcome comes again whenever its Token or Setup has changed. */
   welcome?: Welcome;
+  /** Expiring asks the application for a new Proof. */
+  expiring?: boolean;
   /**
    * Event has ID 0 when its turn was asked on an earlier socket of this tab.
    * Such a turn is replayed from Started, directly after Welcome. It may be one
@@ -182,8 +205,12 @@ export interface ServerFrame {
 
 /** Welcome accepts a session. The browser keeps Token and Tab for the next Hello. */
 export interface Welcome {
-  /** Token is the user's identity. It differs from Hello's if that was not valid. */
+  /** Token is the user's identity, unless that rests on a Proof. It may differ from Hello's. */
   token: string;
+  /** User tells one user from another, and proves nothing. */
+  user: string;
+  /** Ignored says why a Proof played no part. */
+  ignored?: Problem;
   /** Tab differs from Hello's if another live socket holds that one. */
   tab: string;
   setup: Setup;
@@ -204,10 +231,24 @@ export interface Call {
  * a plain GET on the socket's address, which is how a browser learns why.
  */
 export interface Problem {
-  /** Code is a fault.Kind, or one of origin, domain, identity, version, frame and upgrade. */
+  /** Code is a fault.Kind, or one of the protocol's own codes. */
   code: string;
   /** Message names cause and remedy, in English. */
   message: string;
+  /** RetryAfter is the seconds until a rate limit allows the request. */
+  retry_after?: number;
+  /** Barred means that the user is not let in, so nothing of theirs may be shown. */
+  barred?: boolean;
+  /** SignIn is the address of the organisation's sign-in, below the base path. */
+  sign_in?: string;
+}
+
+/** HistoryRequest is about the user's own conversations. One field is set. */
+export interface HistoryRequest {
+  export?: boolean;
+  /** Delete is a conversation's id, and Clear deletes them all. */
+  delete?: string;
+  clear?: boolean;
 }
 
 /** ContextRequest changes the user's My Context. At most one field is set; with none it only reads. */
@@ -286,6 +327,8 @@ export interface Response {
   body?: string;
   /** Cut is true where Body is only the beginning. */
   cut?: boolean;
+  /** Filled is true where a form got the values, and its user is yet to send it. */
+  filled?: boolean;
   /** Failure says why there is no reply. */
   failure?: string;
 }
@@ -324,6 +367,7 @@ export interface Turn {
   answer: Answer;
   trail?: Step[];
   thinking?: string;
+  reviews?: Review[];
   feedback?: Feedback;
 }
 
@@ -349,7 +393,7 @@ export interface RunReply {
 /** SkillReply answers a SkillRequest. */
 export interface SkillReply {
   published?: Skill[];
-  /** Review answers a Call that may write. The reply to its Decision brings the Result. */
+  /** Review answers a Decision, and a Call that may write. The reply to that Call's Decision brings the Result. */
   review?: Review;
   result?: string;
 }
@@ -381,6 +425,12 @@ export interface Setup {
   hints?: string;
   /** Anonymous users are known only until they close their browser. */
   anonymous?: boolean;
+  /** SignedIn names a user of the organisation's sign-in, who signs out in the panel. */
+  signed_in?: string;
+  /** Access is answer-only, teach-only or full. */
+  access?: string;
+  /** Recording is full, without-identity or none. */
+  recording?: string;
   /** PromptsLeave is true where the domain's model runs outside the organisation. */
   prompts_leave?: boolean;
   skills?: SkillSetup;
@@ -417,6 +467,8 @@ export interface Discover {
   /** Observe is false where the author has switched observed requests off. */
   observe?: boolean;
   hints?: string;
+  /** Private selects the regions whose tools and contexts do not exist. */
+  private?: string[];
 }
 
 /** Invoke has the page run a skill of its own, or send a registered Tool's Request. It is never sent twice. */
@@ -427,6 +479,8 @@ export interface Invoke {
   request?: Request;
   /** Review is the id of the approval, unless the skill only reads. */
   review?: string;
+  /** Reclassified is true where it is by the author's word that the skill only reads. */
+  reclassified?: boolean;
 }
 
 /** NoteEdit replaces a note, or with no ID adds one. */
@@ -520,7 +574,7 @@ export interface Step {
   id: number;
   /**
    * Name is a tool's name, or one of read_page, look_up, wait (for a free
-   * model) and think (a model call).
+   * model), think (a model call) and skill, whose Detail is its title.
    */
   name: string;
   detail?: string;
@@ -547,7 +601,10 @@ export interface Review {
   title: string;
   effect: string;
   arguments?: ReviewArgument[];
-  /** Exact is the arguments as JSON, byte for byte, and Target the method and path, where the user may know them. */
+  /**
+   * Exact is the arguments as JSON, byte for byte, and Target the method and path, where the user may know them.
+   * For a Tool that the page sends, Target is the whole request.
+   */
   exact: string;
   target?: string;
   expires: string;
@@ -559,7 +616,7 @@ export interface Review {
 export type Status = "running" | "complete" | "interrupted";
 
 /** Cause is why a turn was interrupted. */
-export type Cause = "stopped" | "disconnected" | "shutdown" | "model_failed";
+export type Cause = "stopped" | "disconnected" | "shutdown" | "model_failed" | "withdrawn";
 
 /**
  * Answer is what the user is shown. It crosses to the browser as it is, so it

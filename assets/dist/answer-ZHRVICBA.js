@@ -1,2 +1,0 @@
-import{b as p}from"./chunk-C45VGA35.js";import{p as i,r as d,s as l}from"./chunk-4MPZPS76.js";import{Da as m,Ga as u,wa as n}from"./chunk-RXZH4S5U.js";function y({plan:s}){let{session:t,language:c,memory:f}=m(),o=t.state.turns.find(({answer:r})=>r.plan===s),e=l(c),a=o&&p(f).value[o.id];return n(i,{session:t,say:e,corner:a&&n("span",{class:"played label",children:e(`end.${a}`)}),plan:s,source:o&&{conversation:o.conversation,turn:o.id},chip:r=>n(u,{pointer:r,kind:"chip"})})}export{d as css,y as default};
-// Licences: licences-B94949E2.txt
