@@ -51,6 +51,7 @@ type Config struct {
 	JSON, DryRun, Force bool
 	Template, Renderer  string
 
+	options map[string]string
 	// origins names, for each key that was set, where its value came from.
 	origins map[string]string
 }
@@ -74,7 +75,7 @@ func (callError) Is(target error) bool { return target == ErrCall }
 func Load(s Sources) (Config, error) {
 	c := Config{
 		Listen: "127.0.0.1:8470", Ollama: "http://127.0.0.1:11434", Slots: 1, Limit: 5,
-		origins: map[string]string{},
+		origins: map[string]string{}, options: map[string]string{},
 	}
 	if file, _ := s.lookup("config"); file != "" {
 		if err := c.readFile(file); err != nil {

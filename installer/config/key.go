@@ -32,7 +32,7 @@ func keyOf[T any](name string, field func(*Config) *T, parse func(string) (T, er
 }
 
 func keys() []key {
-	return slices.Concat(toolsKeys(), providersKeys(), signInKeys(), retentionKeys(), usersKeys(), []key{
+	return slices.Concat(toolsKeys(), providersKeys(), signInKeys(), retentionKeys(), usersKeys(), optionKeys(), []key{
 		keyOf("data", func(c *Config) *string { return &c.Data }, required("a folder")),
 		keyOf("listen", func(c *Config) *string { return &c.Listen }, parseListen),
 		keyOf("base_path", func(c *Config) *string { return &c.BasePath }, parseBasePath),

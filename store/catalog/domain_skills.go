@@ -7,7 +7,7 @@ type SkillRules struct {
 	// Observe is true unless set: the application's own requests become skills.
 	Observe *bool `json:"observe,omitempty"`
 	// Publish offers the domain's plans and Tools to other agents, through WebMCP.
-	Publish bool        `json:"publish,omitempty"`
+	Publish bool     `json:"publish,omitempty"`
 	Catalog Offering `json:"catalog,omitempty"`
 	// CatalogBudget is how many tokens of skills one model call may declare.
 	CatalogBudget int         `json:"catalog_budget,omitempty"`

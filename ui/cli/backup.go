@@ -37,7 +37,7 @@ func readPassphrase(path string) (string, error) {
 
 type backupCommand struct {
 	File           string `arg:"" help:"The file to write, a .tar.gz."`
-	PassphraseFile string `placeholder:"FILE" env:"LOTSE_PASSPHRASE_FILE" help:"Seal all keys under the passphrase in this file, and include the key of the secrets."`
+	PassphraseFile string `placeholder:"FILE" help:"Seal all keys under the passphrase in this file, and include the key of the secrets."`
 	Force          bool   `help:"Replace a file that is not a backup."`
 }
 
@@ -106,7 +106,7 @@ func (c backupCommand) checkTarget(in *invocation) error {
 
 type restoreCommand struct {
 	File           string `arg:"" help:"A backup, or the folder that an earlier restore kept."`
-	PassphraseFile string `placeholder:"FILE" env:"LOTSE_PASSPHRASE_FILE" help:"The file with the passphrase, if the backup was made with one."`
+	PassphraseFile string `placeholder:"FILE" help:"The file with the passphrase, if the backup was made with one."`
 	DryRun         bool   `help:"Only compare the backup with its checksums."`
 }
 

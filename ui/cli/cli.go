@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -124,7 +125,26 @@ func (in *invocation) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
+	if err := fillOptions(parsed, in.config); err != nil {
+		return wrongCall{err}
+	}
 	return parsed.Run(in)
+}
+
+// fillOptions gives a command's own flags the values of their variables and keys.
+func fillOptions(parsed *kong.Context, c config.Config) error {
+	given := givenFlags(parsed)
+	for _, flag := range parsed.Flags() {
+		key := strings.ReplaceAll(flag.Name, "-", "_")
+		value, set := c.Option(key)
+		if _, onLine := given[flag.Name]; onLine || !set {
+			continue
+		}
+		if err := flag.Parse(kong.ScanFromTokens(kong.Token{Type: kong.FlagValueToken, Value: value}), flag.Target); err != nil {
+			return fmt.Errorf("%s: %w", c.Origin(key), err)
+		}
+	}
+	return nil
 }
 
 func commandOf(err error) string {
