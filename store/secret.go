@@ -46,6 +46,15 @@ func readKey(path string) ([]byte, error) {
 	return key, nil
 }
 
+// Sealer encrypts and authenticates under the key of that name.
+func (s *Store) Sealer(name string) (cipher.AEAD, error) {
+	key, err := s.Secret(name)
+	if err != nil {
+		return nil, err
+	}
+	return gcm(key), nil
+}
+
 func gcm(key []byte) cipher.AEAD {
 	block, _ := aes.NewCipher(key)                 // The key has secretSize bytes,
 	aead, _ := cipher.NewGCMWithRandomNonce(block) // and the block is AES.

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
 	"encoding/base64"
 	"encoding/json"
 	"io"
@@ -41,18 +39,6 @@ type grant struct {
 	Expires int64        `json:"e"`
 }
 
-func (p *Parts) linkSeal() (cipher.AEAD, error) {
-	key, err := p.store.Secret("originals")
-	if err != nil {
-		return nil, err
-	}
-	block, err := aes.NewCipher(key)
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
-}
-
 // granted returns nil unless the domain, as it is now, lets that user open the file.
 func (p *Parts) granted(g grant) *catalog.File {
 	user := account.Principal{Kind: g.Kind, Groups: g.Groups}
@@ -83,7 +69,7 @@ func (p *Parts) originalLink(user account.Principal, domain, file string) string
 }
 
 func (p *Parts) link(g grant) string {
-	seal, err := p.linkSeal()
+	seal, err := p.store.Sealer("originals")
 	if err != nil {
 		p.log.Error("originals cannot be linked", "error", err)
 		return ""
@@ -93,7 +79,7 @@ func (p *Parts) link(g grant) string {
 }
 
 func (p *Parts) original(w http.ResponseWriter, r *http.Request) error {
-	seal, err := p.linkSeal()
+	seal, err := p.store.Sealer("originals")
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,6 @@
 package auth
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
@@ -38,18 +36,6 @@ type flow struct {
 	Expires                          time.Time
 }
 
-func (s *Service) flowSeal() (cipher.AEAD, error) {
-	key, err := s.store.Secret("sign-in")
-	if err != nil {
-		return nil, err
-	}
-	block, err := aes.NewCipher(key)
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
-}
-
 // callback may go by the Host header, since a provider returns only to an address that is registered with it.
 func (s *Service) callback(r *http.Request) string {
 	origin := s.config.SignIn.PublicURL
@@ -69,7 +55,7 @@ func (s *Service) BeginOIDC(w http.ResponseWriter, r *http.Request, purpose Purp
 	if err != nil {
 		return s.failed(r, string(account.OIDC), account.Member{}, err)
 	}
-	seal, err := s.flowSeal()
+	seal, err := s.store.Sealer("sign-in")
 	if err != nil {
 		return err
 	}
@@ -94,7 +80,7 @@ func (s *Service) FinishOIDC(w http.ResponseWriter, r *http.Request) (Identity, 
 	if !s.Offers(account.OIDC) {
 		return Identity{}, Purpose{}, NotOffered
 	}
-	seal, err := s.flowSeal()
+	seal, err := s.store.Sealer("sign-in")
 	if err != nil {
 		return Identity{}, Purpose{}, err
 	}
