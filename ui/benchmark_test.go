@@ -1,5 +1,3 @@
-//go:build unix
-
 package ui
 
 import (
@@ -7,10 +5,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"runtime"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -56,7 +54,7 @@ func longPDF(pages int) string {
 
 // BenchmarkLongPDF applies 1,000 pages, or the PDF that LOTSE_LONG_PDF names, to a new
 // data folder, and asks questions with no model meanwhile. Its memory is the
-// peak of this process plus that of the one which reads the PDF.
+// peak of this process and the one which reads the PDF together, on Linux.
 func BenchmarkLongPDF(b *testing.B) {
 	pdf, err := os.ReadFile(os.Getenv("LOTSE_LONG_PDF"))
 	if os.Getenv("LOTSE_LONG_PDF") == "" {
@@ -65,6 +63,7 @@ func BenchmarkLongPDF(b *testing.B) {
 		b.Fatal(err)
 	}
 	var times []time.Duration
+	var peak int
 	for b.Loop() {
 		p := openParts(b)
 		content := map[string]string{"domain.yaml": "id: a", "knowledge/parking.md": "A parking permit costs 42 euros a year."}
@@ -79,6 +78,7 @@ func BenchmarkLongPDF(b *testing.B) {
 					return
 				case <-time.After(100 * time.Millisecond):
 				}
+				peak = max(peak, residentBytes())
 				start := time.Now()
 				turn, err := p.agent.Ask(b.Context(), agent.Request{Principal: account.CommandLine(), Domain: "a"}, "What does a parking permit cost?", func(page.Event) {})
 				if times = append(times, time.Since(start)); err != nil || len(turn.Answer.Citations) == 0 {
@@ -90,14 +90,28 @@ func BenchmarkLongPDF(b *testing.B) {
 		close(applied)
 		<-asked
 	}
-	var own, child syscall.Rusage
-	if syscall.Getrusage(syscall.RUSAGE_SELF, &own) == nil && syscall.Getrusage(syscall.RUSAGE_CHILDREN, &child) == nil && runtime.GOOS == "linux" {
-		b.ReportMetric(float64(own.Maxrss)/1024, "MB/service")
-		b.ReportMetric(float64(child.Maxrss)/1024, "MB/reader")
+	if peak > 0 {
+		b.ReportMetric(float64(peak)/1e6, "MB")
 	}
 	if slices.Sort(times); len(times) > 0 {
 		b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "ms/question-p95")
 		b.ReportMetric(times[len(times)-1].Seconds()*1000, "ms/question-max")
 	}
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/apply")
+}
+
+// residentBytes adds up this process and its children.
+func residentBytes() (total int) {
+	const parent, resident = 1, 21
+	self := strconv.Itoa(os.Getpid())
+	paths, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, path := range paths {
+		stat, _ := os.ReadFile(path)
+		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		if len(fields) > resident && (fields[parent] == self || path == "/proc/"+self+"/stat") {
+			pages, _ := strconv.Atoi(fields[resident])
+			total += pages * os.Getpagesize()
+		}
+	}
+	return total
 }
