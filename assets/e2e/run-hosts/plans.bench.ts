@@ -83,6 +83,7 @@ async function play(ground: Ground, host: Host, task: Task, job: Job, pace: Pace
   const { page } = run;
   let moments = 0;
   let doubts = 0;
+  let lookedAgain = false;
   let reloading: Promise<unknown> | undefined;
   ground.moment = () => {
     if (++moments === reloadAt) reloading = page.reload().catch(() => {});
@@ -93,7 +94,12 @@ async function play(ground: Ground, host: Host, task: Task, job: Job, pace: Pace
     const hand = task.hands[ask?.label ?? ""];
     if (ask?.kind === "end") return true;
     if (ask?.kind === "approve") await run.approve.click({ timeout: 20_000 });
-    else if (ask?.kind === "teach" && hand) await hand(page, ask.value);
+    else if (ask?.kind === "teach" && reloading && !lookedAgain) {
+      // A user reads the card again after a reload, and does not press on the new page what the old one asked for.
+      lookedAgain = true;
+      await reloading;
+      await run.question.evaluateAll((asks) => asks.map((one) => Object.assign(one, { seen: false }).tagName));
+    } else if (ask?.kind === "teach" && hand) await hand(page, ask.value);
     else if (ask?.kind === "travel" && reloading && job.sequel) await page.goto(host.url + job.sequel());
     else if (ask?.kind === "doubt" && reloading) {
       // The user looks whether it went through, and says so.
