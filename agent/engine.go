@@ -99,10 +99,9 @@ func (a *Agent) engineFor(d *catalog.Domain) *engine {
 func (t *turn) chat(ctx context.Context, req llm.Request, stream func(llm.Chunk)) (llm.Reply, error) {
 	req.Scope, req.Question, req.Verbatim, req.PageFacts = t.record.Conversation, t.asked, t.prompt.Pinned, t.pageFacts()
 	if t.engine.thirdParty {
-		var err error
-		if req.Masked, err = t.maskedSoFar(); err != nil {
-			return llm.Reply{}, err
-		}
+		req.Masked = map[string]string{}
+		maps.Copy(req.Masked, t.record.Masked)
+		maps.Copy(req.Masked, t.masked)
 	}
 	reply, err := t.engine.queue.Chat(ctx, req, t.waiting(), stream)
 	t.keepMasked(reply)
@@ -115,20 +114,6 @@ func (t *turn) pageFacts() string {
 		return ""
 	}
 	return "The user is in the view \"" + shorten(t.view.Name, maxDetail) + "\" of the application."
-}
-
-// maskedSoFar includes the turns that the prompt has shed.
-func (t *turn) maskedSoFar() (map[string]string, error) {
-	masked := map[string]string{}
-	maps.Copy(masked, t.record.Masked)
-	if t.req.Conversation == "" {
-		return masked, nil
-	}
-	stored, err := t.agent.store.Turns(t.req.Principal, t.req.Domain, t.req.Conversation)
-	for i := range stored {
-		maps.Copy(masked, stored[i].Masked)
-	}
-	return masked, err
 }
 
 // keepMasked records only values that the turn holds anyway, and that a later prompt may therefore repeat.

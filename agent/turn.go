@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"maps"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -36,8 +37,10 @@ type turn struct {
 
 	// earlier are the conversation's completed turns.
 	earlier []prompt.Exchange
-	mine    history.MyContext
-	view    *catalog.View
+	// masked are the values that the stored turns had masked, those that the prompt has shed too.
+	masked map[string]string
+	mine   history.MyContext
+	view   *catalog.View
 	// matched are the authored selectors that the page confirmed.
 	matched []string
 	// address is the page's whole URL.
@@ -61,11 +64,13 @@ func (a *Agent) newTurn(r Request, emit func(page.Event)) (*turn, error) {
 	}
 	t := &turn{agent: a, req: r, catalog: c, engine: a.engineFor(&c.Domain), emit: emit, shelf: shelf{catalog: c, provenance: map[string]history.Provenance{}}}
 	t.record = history.Turn{Conversation: r.Conversation, Domain: r.Domain, Locale: locale, Started: time.Now()}
+	t.masked = map[string]string{}
 	if t.mine, err = a.store.MyContext(r.Principal, r.Domain); err != nil || r.Conversation == "" {
 		return t, err
 	}
 	stored, err := a.store.Turns(r.Principal, r.Domain, r.Conversation)
 	for i := range stored {
+		maps.Copy(t.masked, stored[i].Masked)
 		if stored[i].Status == history.StatusComplete {
 			t.earlier = append(t.earlier, prompt.Exchange{Question: stored[i].Question, Answer: stored[i].Answer.Text})
 		}
