@@ -34,22 +34,28 @@ type grammar struct {
 	LogLevel  string `placeholder:"LEVEL" help:"debug, info, warn or error (default: info)."`
 	LogFormat string `placeholder:"FORMAT" help:"text or json (default: text)."`
 
-	Serve          serveCommand   `cmd:"" help:"Run the service in the foreground."`
-	Demo           demoCommand    `cmd:"" help:"Run the service with a sample application at /demo/."`
-	Apply          applyCommand   `cmd:"" help:"Make a stored domain equal to a content folder."`
-	Export         exportCommand  `cmd:"" help:"Write a stored domain to a content folder."`
-	Lint           lintCommand    `cmd:"" help:"Check a content folder."`
-	Extract        extractCommand `cmd:"" help:"Print a file's text as Lotse reads it."`
-	Ask            askCommand     `cmd:"" help:"Ask one question, with no page."`
-	Search         searchCommand  `cmd:"" help:"Search a domain's Knowledge and files."`
-	Files          filesCommand   `cmd:"" help:"Show the state of a domain's files."`
-	Model          modelCommand   `cmd:"" help:"Manage the models of the Ollama server."`
-	ToolCommands   `embed:""`
-	SkillCommands  `embed:""`
-	MaskCommands   `embed:""`
-	StaffCommands  `embed:""`
-	RecordCommands `embed:""`
-	Version        versionCommand `cmd:"" help:"Print the version."`
+	Serve   serveCommand   `cmd:"" help:"Run the service in the foreground."`
+	Demo    demoCommand    `cmd:"" help:"Run the service with a sample application at /demo/."`
+	Apply   applyCommand   `cmd:"" help:"Make a stored domain equal to a content folder."`
+	Export  exportCommand  `cmd:"" help:"Write a stored domain to a content folder."`
+	Lint    lintCommand    `cmd:"" help:"Check a content folder."`
+	Extract extractCommand `cmd:"" help:"Print a file's text as Lotse reads it."`
+	Ask     askCommand     `cmd:"" help:"Ask one question, with no page."`
+	Search  searchCommand  `cmd:"" help:"Search a domain's Knowledge and files."`
+	Files   filesCommand   `cmd:"" help:"Show the state of a domain's files."`
+	Model   modelCommand   `cmd:"" help:"Manage the models of the Ollama server."`
+	Tool    toolCommand    `cmd:"" help:"Try, import and rename Tools."`
+	Skills  skillsCommand  `cmd:"" help:"List a domain's Tools, and the skills that its pages have offered."`
+	Mask    maskCommand    `cmd:"" help:"Print standard input, line for line, as a third-party provider would get it."`
+	User    userCommand    `cmd:"" help:"Manage the staff who sign in at /admin/."`
+	Token   tokenCommand   `cmd:"" help:"Manage tokens for the API."`
+	Audit   auditCommand   `cmd:"" help:"Verify or export the audit log."`
+	Secret  secretCommand  `cmd:"" help:"Manage sealed secrets."`
+	Erase   eraseCommand   `cmd:"" help:"Erase all that is stored of a person."`
+	Hold    holdCommand    `cmd:"" help:"Suspend all deletion, or allow it again."`
+	Backup  backupCommand  `cmd:"" help:"Write a backup, also while the service runs."`
+	Restore restoreCommand `cmd:"" help:"Verify a backup and put it in place, keeping what it replaces."`
+	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
 const description = "Lotse adds an assistant to a web application, and thinks with a model on your own hardware.\n\n" +

@@ -16,11 +16,6 @@ import (
 	"lotse/ui"
 )
 
-// MaskCommands are part of the grammar.
-type MaskCommands struct {
-	Mask maskCommand `cmd:"" help:"Print standard input, line for line, as a third-party provider would get it."`
-}
-
 type maskCommand struct{}
 
 // Run needs no service and no database. Each line stands alone, and each run has a key of its own, as a conversation has.

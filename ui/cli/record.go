@@ -10,16 +10,6 @@ import (
 	"lotse/ui/api"
 )
 
-// RecordCommands are part of the grammar.
-type RecordCommands struct {
-	Audit   auditCommand   `cmd:"" help:"Verify or export the audit log."`
-	Secret  secretCommand  `cmd:"" help:"Manage sealed secrets."`
-	Erase   eraseCommand   `cmd:"" help:"Erase all that is stored of a person."`
-	Hold    holdCommand    `cmd:"" help:"Suspend all deletion, or allow it again."`
-	Backup  backupCommand  `cmd:"" help:"Write a backup, also while the service runs."`
-	Restore restoreCommand `cmd:"" help:"Verify a backup and put it in place, keeping what it replaces."`
-}
-
 // withRecords is withAPI for a command that names no domain.
 func (in *invocation) withRecords(ctx context.Context, use func(*api.Client) error) error {
 	if dir := in.config.Data; dir != "" && store.Absent(dir) {

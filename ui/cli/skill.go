@@ -12,11 +12,6 @@ import (
 	"lotse/ui/api"
 )
 
-// SkillCommands are part of the grammar.
-type SkillCommands struct {
-	Skills skillsCommand `cmd:"" help:"List a domain's Tools, and the skills that its pages have offered."`
-}
-
 type skillsCommand struct {
 	Domain string `placeholder:"ID" help:"The domain's id (required)."`
 	JSON   bool   `help:"Print JSON, with descriptions and schemas."`

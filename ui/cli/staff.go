@@ -17,12 +17,6 @@ import (
 	"lotse/ui/auth"
 )
 
-// StaffCommands are part of the grammar.
-type StaffCommands struct {
-	User  userCommand  `cmd:"" help:"Manage the staff who sign in at /admin/."`
-	Token tokenCommand `cmd:"" help:"Manage tokens for the API."`
-}
-
 type userCommand struct {
 	JSON bool `help:"Print JSON."`
 

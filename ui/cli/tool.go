@@ -17,13 +17,10 @@ import (
 	"lotse/ui/api"
 )
 
-// ToolCommands are part of the grammar.
-type ToolCommands struct {
-	Tool struct {
-		Call   toolCallCommand   `cmd:"" help:"Try a stored Tool, with no model."`
-		Import toolImportCommand `cmd:"" help:"Make Tools of an OpenAPI document's operations."`
-		Rename toolRenameCommand `cmd:"" help:"Rename a Tool in a content folder, with every reference to it."`
-	} `cmd:"" help:"Try, import and rename Tools."`
+type toolCommand struct {
+	Call   toolCallCommand   `cmd:"" help:"Try a stored Tool, with no model."`
+	Import toolImportCommand `cmd:"" help:"Make Tools of an OpenAPI document's operations."`
+	Rename toolRenameCommand `cmd:"" help:"Rename a Tool in a content folder, with every reference to it."`
 }
 
 type toolCallCommand struct {
