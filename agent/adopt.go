@@ -53,7 +53,7 @@ func (t *turn) matchPlans(request string, texts []string) []float64 {
 		return scores
 	}
 	// "Please do this: add a group" has its task where others have a value.
-	for _, reading := range append(task.Readings(t.asked), request) {
+	for _, reading := range slices.Compact(append([]string{request}, task.Readings(t.asked)...)) {
 		for i, score := range support.RankOrder(reading, texts) {
 			scores[i] = max(scores[i], score)
 		}

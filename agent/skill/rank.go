@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -70,13 +71,6 @@ func Rank(request string, purposes []support.Purpose, meaning Meaning) []float64
 	return scores
 }
 
-func count(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // Best gives the places of the highest scores above 0, best first.
 func Best(scores []float64, most int) []int {
 	var places []int
@@ -85,6 +79,6 @@ func Best(scores []float64, most int) []int {
 			places = append(places, i)
 		}
 	}
-	slices.SortStableFunc(places, func(a, b int) int { return count(scores[a] < scores[b]) - count(scores[a] > scores[b]) })
+	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	return places[:min(len(places), most)]
 }
