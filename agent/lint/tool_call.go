@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -33,6 +34,10 @@ func toolCalls(c *catalog.Catalog) (problems catalog.Problems) {
 			}
 		}
 		at = at.Key("runtime_spec")
+		personal := len(spec.Names(catalog.FromSecret))+len(spec.Names(catalog.FromUser)) > 0
+		if personal && !spec.AllowAnonymous && spec.Kind != catalog.RuntimePage && cmp.Or(c.Domain.Identity, catalog.IdentityAnonymous) == catalog.IdentityAnonymous {
+			advise(at, "no user gets tool %q, since it sends a secret or an identity and all users are anonymous; set the domain's identity to signed or sso, or add allow_anonymous: true", t.Name)
+		}
 		for key, fields := range map[string]map[string]string{"headers": spec.Headers, "query": spec.Query} {
 			for name, value := range fields {
 				if adapter.CredentialName(name) && value != "" && len(catalog.Placeholders(value)) == 0 {
