@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"net/url"
 	"slices"
 
 	"lotse/agent/answer"
@@ -10,7 +9,6 @@ import (
 	"lotse/agent/page"
 	"lotse/agent/prompt"
 	"lotse/search"
-	"lotse/store/catalog"
 	"lotse/store/history"
 )
 
@@ -19,7 +17,6 @@ const (
 	windowWithoutModel = 16384
 	// namedLeftOut bounds the titles listed of what did not fit.
 	namedLeftOut = 12
-	maxURL       = 300
 )
 
 // bootstrap gathers all that does not depend on the question.
@@ -58,7 +55,7 @@ func (t *turn) observe(ctx context.Context) error {
 	t.prompt.Outline = clip(outline.Text, t.budget.Window/6)
 	t.shelf.other = append(t.shelf.other, t.prompt.Outline)
 	for _, z := range t.zones() {
-		if slices.Contains(t.matched, z.Locator) {
+		if t.finder(z.Locator, z.Fallbacks) != "" {
 			t.shelf.addTarget(answer.Target{Pointer: zonePointer(z), OnPage: true})
 			t.prompt.Zones = append(t.prompt.Zones, prompt.Target{Label: z.Name, About: z.Description})
 		}
@@ -67,64 +64,6 @@ func (t *turn) observe(ctx context.Context) error {
 		t.shelf.addTarget(t.controlTarget(c))
 	}
 	return nil
-}
-
-// locate finds the View, and which Zones and Controls are on the page.
-func (t *turn) locate(ctx context.Context) error {
-	selectors := []string{""}
-	for _, v := range t.catalog.Views {
-		selectors = append(selectors, v.Detect)
-	}
-	for _, z := range t.catalog.Zones {
-		selectors = append(selectors, z.Locator)
-	}
-	for _, c := range t.catalog.Controls {
-		selectors = append(selectors, c.Locator)
-	}
-	slices.Sort(selectors)
-	at, err := t.req.Page.Probe(ctx, page.Probe{
-		Selectors: slices.Compact(selectors)[1:], Private: t.catalog.Domain.PrivateSelectors, Hints: t.catalog.Domain.Hints,
-	})
-	if err != nil {
-		return err
-	}
-	t.matched, t.address = at.Matched, at.URL
-	t.record.URL = shorten(at.URL, maxURL)
-	t.prompt.URL = t.record.URL
-	if u, err := url.Parse(t.record.URL); err == nil {
-		t.prompt.ViewPath = u.Path
-	}
-	if t.view = t.catalog.MatchView(at.URL, at.Matched); t.view != nil {
-		t.record.View, t.prompt.ViewName = t.view.ID, t.view.Name
-	}
-	t.recordPlace(at)
-	return nil
-}
-
-// inView reports whether an entity limited to views, or to none, belongs to the current one.
-func (t *turn) inView(views []string) bool {
-	return len(views) == 0 || t.view != nil && slices.Contains(views, t.view.ID)
-}
-
-func (t *turn) zones() []*catalog.Zone {
-	var zones []*catalog.Zone
-	for i := range t.catalog.Zones {
-		if z := &t.catalog.Zones[i]; t.inView(z.Views) && z.Locator != "" {
-			zones = append(zones, z)
-		}
-	}
-	return zones
-}
-
-// controls lists those of the current View, or all when there is no page.
-func (t *turn) controls() []*catalog.Control {
-	var controls []*catalog.Control
-	for i := range t.catalog.Controls {
-		if c := &t.catalog.Controls[i]; t.req.Page == nil || t.inView(c.Views) {
-			controls = append(controls, c)
-		}
-	}
-	return controls
 }
 
 // preload fits Knowledge and history into the budget, and says what did not fit.

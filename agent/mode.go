@@ -3,7 +3,7 @@ package agent
 import "lotse/store/history"
 
 // ModeRule is stored with each turn. Raise it with any change to modeOf.
-const ModeRule = 1
+const ModeRule = 2
 
 // KnowsRule reports whether a recorded mode means what it does today. A turn that a crash cut off has met no rule.
 func KnowsRule(rule int, complete bool) bool {
@@ -17,7 +17,7 @@ func modeOf(e history.Evidence) history.Mode {
 		return history.ModeUnknown
 	case e.RegisteredSteps > 0 || e.ToolResults > 0:
 		return history.ModeVerified
-	case e.Citations > 0 && e.Unsourced == 0 && e.Contradicted == 0:
+	case (e.Citations > 0 || e.Guide) && e.Unsourced == 0 && e.Contradicted == 0:
 		return history.ModeDocumented
 	case e.Observations > 0 || e.Pointers > 0:
 		return history.ModePage

@@ -65,7 +65,7 @@ func (t *turn) end(status history.Status, d answer.Draft) {
 	if d.Reports > 0 && len(t.shelf.lines) > 0 {
 		e.Observations++
 	}
-	e.NoAnswer, e.RegisteredSteps = d.NoAnswer, registeredSteps(d.Plan)
+	e.NoAnswer, e.RegisteredSteps, e.Guide = d.NoAnswer, registeredSteps(d.Plan), d.Plan != nil && !d.Plan.Proposed
 	e.Citations, e.Unsourced, e.Contradicted, e.Pointers = len(d.Citations), len(d.Flags), d.Contradicted, d.Pointed+seenSteps(d.Plan)
 	d.Mode, d.Notices = modeOf(*e), t.notices
 	if d.Citations == nil {

@@ -157,3 +157,28 @@ func TestATurnNeverClaimsToHaveActed(t *testing.T) {
 	turn := f.ask("Log me out", says(`{"answer":"You have successfully logged out."}`))
 	hasMode(t, turn, history.ModeUnknown)
 }
+
+func TestAnAuthorsGuideWithNoControlIsDocumented(t *testing.T) {
+	f := newFixture(t, constrained(), func(files map[string]string) {
+		files["plans/stocktake.yaml"] = "name: Count the shelves\ndescription: Use when the user wants to count the shelves.\nsections: [{steps: [{text: Walk along each shelf.}]}]\n"
+	})
+	turn := f.ask("Count the shelves")
+	if hasMode(t, turn, history.ModeDocumented); turn.Answer.Plan == nil || turn.Answer.Plan.ID != "stocktake" {
+		t.Errorf("%+v", turn.Answer)
+	}
+}
+
+func TestAFormThatAPassageNamesIsOfferedForATask(t *testing.T) {
+	const offered = "- Reader. Fields: Kind; Guardian"
+	f := newFixture(t, native(), func(files map[string]string) {
+		delete(files, "plans/register.yaml")
+		files["knowledge/enrol.md"] = "---\ntitle: Enrolling\nscope: domain_global\n---\nTo enrol a pupil, use {{form:reader-form}}. Pupils pay no fee.\n"
+	})
+	turn := f.ask("How do I enrol a pupil?", emits(map[string]any{"steps": "fill Reader\nset Kind = pupil"}), says("Here it is."))
+	contains(t, promptText(f.lastChat()), offered, "offer it with emit_plan")
+	hasValues(t, turn, map[string]string{"Kind": "pupil"})
+
+	f.req.Conversation = ""
+	f.ask("What fee do pupils pay?", says("Pupils pay no fee."))
+	lacks(t, promptText(f.lastChat()), offered)
+}

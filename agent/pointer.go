@@ -40,7 +40,7 @@ func (t *turn) controlTarget(control *catalog.Control) answer.Target {
 	pointer := controlPointer(t.catalog, control)
 	seen := func(p history.Pointer) bool {
 		if p.Locator != "" {
-			return slices.Contains(t.matched, p.Locator)
+			return t.finder(p.Locator, p.Fallbacks) != ""
 		}
 		return slices.ContainsFunc(t.shelf.targets, func(o answer.Target) bool { return o.OnPage && o.Label == p.Label })
 	}

@@ -13,7 +13,7 @@ import (
 
 // A turn keeps what the page told it, so that it can be asked again with no browser.
 
-func (t *turn) recordPlace(at page.Location) {
+func (t *turn) recordPlace() {
 	var absent []string
 	for _, v := range t.catalog.Views {
 		absent = append(absent, v.Detect)
@@ -21,9 +21,9 @@ func (t *turn) recordPlace(at page.Location) {
 	for _, z := range t.zones() {
 		absent = append(absent, z.Locator)
 	}
-	absent = slices.DeleteFunc(absent, func(selector string) bool { return selector == "" || slices.Contains(at.Matched, selector) })
+	absent = slices.DeleteFunc(absent, func(selector string) bool { return selector == "" || slices.Contains(t.matched, selector) })
 	slices.Sort(absent)
-	t.record.Page = &catalog.PageRecord{URL: t.record.URL, Matched: at.Matched, Absent: slices.Compact(absent)}
+	t.record.Page = &catalog.PageRecord{URL: t.record.URL, Matched: t.matched, Absent: slices.Compact(absent)}
 }
 
 func (t *turn) recordReading(read page.Read, got page.Reading) {

@@ -197,16 +197,10 @@ func (t *turn) namedTools() []string {
 		return nil
 	}
 	const most = 2
-	best := t.lookup.passages[0].item
-	entry := t.catalog.Entry(best.Source)
-	if best.File || entry == nil {
-		return nil
-	}
+	named := t.namedIn(t.lookup.passages[0].item, catalog.KindTool)
 	var names []string
 	for _, s := range t.skills.offered {
-		if s.Tool != nil && len(names) < most && slices.ContainsFunc(catalog.Tokens(entry.Body), func(token catalog.Token) bool {
-			return token.Kind == catalog.KindTool && token.ID == s.Tool.Name && task.Stands(t.catalog.ExpandTokens(entry.Body[token.Start:token.End]), best.Text)
-		}) {
+		if s.Tool != nil && len(names) < most && slices.Contains(named, s.Tool.Name) {
 			names = append(names, s.Name)
 		}
 	}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -66,7 +67,7 @@ func (t *turn) fetchReading(ctx context.Context, name string, args arguments) (p
 	}
 	read := page.Read{Tool: name, Args: args, Private: t.catalog.Domain.PrivateSelectors, Hints: t.catalog.Domain.Hints}
 	for _, z := range t.zones() {
-		read.Zones = append(read.Zones, page.Zone{Name: z.Name, Locator: z.Locator})
+		read.Zones = append(read.Zones, page.Zone{Name: z.Name, Locator: cmp.Or(t.finder(z.Locator, z.Fallbacks), z.Locator)})
 	}
 	reading, err := t.req.Page.Read(ctx, read)
 	if err != nil {

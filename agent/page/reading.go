@@ -37,6 +37,8 @@ const (
 type Probe struct {
 	// Selectors are the DOM rules to try.
 	Selectors []string `json:"selectors"`
+	// Sole has a selector match only where it finds exactly one visible element, as a fallback must.
+	Sole bool `json:"sole,omitempty"`
 	// Private and Hints are as in Read.
 	Private []string `json:"private,omitempty"`
 	Hints   string   `json:"hints,omitempty"`

@@ -71,6 +71,8 @@ type Found struct {
 	Quotes  []Note
 	Plans   []Note
 	Targets []Target
+	// Forms are those that the passages name, each with its fields.
+	Forms []Target
 	// Lines are those of the page's text that bear on the question.
 	Lines []string
 	// Done are the steps of a task that is under way, and Banner what the page last said.

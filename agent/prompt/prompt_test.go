@@ -14,7 +14,7 @@ import (
 )
 
 func TestAChangedTemplateHasANewVersion(t *testing.T) {
-	digests := map[int]string{1: "c78d6a2fa6a5b2f5", 2: "244da359bf83b6aa", 3: "5355568f9569c564"}
+	digests := map[int]string{1: "c78d6a2fa6a5b2f5", 2: "244da359bf83b6aa", 3: "5355568f9569c564", 4: "60da5e91b5042955"}
 	if got := fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))); got != digests[Version] {
 		t.Errorf("template.tmpl has changed: raise Version, and add it here with the digest %s", got)
 	}

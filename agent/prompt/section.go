@@ -65,9 +65,8 @@ func QuestionSections(text, question string) []Section {
 	}
 	all := cut(before, "",
 		heading{"found", "Notes found for the question:"}, heading{"own", "The user once noted:"}, heading{"plans", "Guides"},
-		heading{"targets", "On the page:"}, heading{"quotes", "Closest to the question:"}, heading{"lines", "The page says:"},
-		heading{"uncovered", "Nothing above mentions:"},
-		heading{"suggested", "Tools that may fit:"})
+		heading{"plans", "Forms in the notes."}, heading{"targets", "On the page:"}, heading{"quotes", "Closest to the question:"},
+		heading{"lines", "The page says:"}, heading{"uncovered", "Nothing above mentions:"}, heading{"suggested", "Tools that may fit:"})
 	return with(all, Section{"looked_up", result}, Section{SectionQuery, text[from:to]}, Section{"instruction", text[to:]})
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Version is stored with each model call. Raise it with any change to template.tmpl.
-const Version = 3
+const Version = 4
 
 //go:embed template.tmpl
 var source string

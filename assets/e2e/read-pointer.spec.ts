@@ -75,4 +75,8 @@ test("authored and automatic zones resolve", async ({ host }) => {
 test("probe reports the selectors that match something visible", async ({ page }) => {
   const location = await page.evaluate(() => readers.probe({ selectors: ["#tools", "dialog", "##", "#nothing"] }));
   expect(location).toEqual({ url: "http://host.test/desk.html", title: "Orders", matched: ["#tools"] });
+  const matched = (sole: boolean) =>
+    page.evaluate((sole) => readers.probe({ selectors: ["#tools", "button"], sole }).matched, sole);
+  expect(await matched(false)).toEqual(["#tools", "button"]);
+  expect(await matched(true)).toEqual(["#tools"]);
 });

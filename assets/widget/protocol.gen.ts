@@ -473,6 +473,8 @@ export interface Setup {
 export interface Probe {
   /** Selectors are the DOM rules to try. */
   selectors: string[];
+  /** Sole has a selector match only where it finds exactly one visible element, as a fallback must. */
+  sole?: boolean;
   /** Private and Hints are as in Read. */
   private?: string[];
   hints?: string;

@@ -101,6 +101,8 @@ type Evidence struct {
 	// ToolResults counts the skills that ran and returned data.
 	ToolResults int `json:"tool_results,omitempty"`
 	Citations   int `json:"citations,omitempty"`
+	// Guide is true where the answer offers a plan that an author wrote.
+	Guide bool `json:"guide,omitempty"`
 	// Unsourced counts the figures and names shown that stand in no source.
 	Unsourced int `json:"unsourced,omitempty"`
 	// Contradicted counts the sentences shown of which a passage says otherwise.

@@ -27,12 +27,15 @@ export { followHints, watch };
 const latest: { zones: readonly Zone[] } = { zones: [] };
 
 /** Says where the page is, and which of the selectors match something visible. While the readers refuse, none does. */
-export function probe({ selectors, private: hidden }: Probe): Location {
+export function probe({ selectors, sole, private: hidden }: Probe): Location {
   const url = safeURL(location.href).slice(0, 2000);
   try {
     const guard = new Guard(hidden ?? []);
     const tree = selectors?.length ? buildTree(guard) : undefined;
-    const visible = (selector: string) => queryAll(selector, guard.roots).some((el) => tree?.byElement.get(el)?.shown);
+    const visible = (selector: string) => {
+      const { length } = queryAll(selector, guard.roots).filter((el) => tree?.byElement.get(el)?.shown);
+      return sole ? length === 1 : length > 0;
+    };
     return { url, title: clip(guard.clean(document.title), 200), matched: (selectors ?? []).filter(visible) };
   } catch (error) {
     if (error instanceof Refusal) return { url, title: "", matched: [] };
