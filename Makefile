@@ -124,7 +124,7 @@ bench-read: $(MODULES) $(SETUP) ## The readers beside page-agent, and the script
 bench-plans: $(MODULES) $(SETUP) ## Curated plans on Gitea and Django's admin; needs micromamba [REPEAT=20]
 	$(SETUP) chromium $(NPM) test -- --config e2e/run-hosts
 
-eval: $(MODULES) $(SETUP) ## 72 tasks on a real model; needs micromamba [MODEL= EMBEDDER= OLLAMA=URL SET= ONLY= FRESH=1 REPLAY=1 OUT=]
+eval: $(MODULES) $(SETUP) ## 93 tasks on a real model; needs micromamba [MODEL= EMBEDDER= OLLAMA=URL SET= ONLY= FRESH=1 REPLAY=1 OUT=]
 	@$(EVAL_MODEL) $(SETUP) chromium $(NPM) test -- --config eval
 
 # Ollama 0.24 caches one prompt, so the four users are measured on 0.40.

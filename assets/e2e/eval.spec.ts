@@ -4,7 +4,7 @@ import { Relay } from "../eval/relay.ts";
 import type { Result } from "../eval/results.ts";
 import { type Observation, score } from "../eval/score.ts";
 import { median, table } from "../eval/table.ts";
-import { appNames, type Errand, isErrand, type Task } from "../eval/task.ts";
+import { type Errand, isErrand, type Task } from "../eval/task.ts";
 import { fits } from "../eval/tasks/checks.ts";
 import { entries, select } from "../eval/tasks/index.ts";
 import { type Chat, costOf, type Usage } from "../eval/tokens.ts";
@@ -14,17 +14,18 @@ import { Ollama } from "./harness/ollama.ts";
 test("the tasks have the promised shape", () => {
   const tasks = entries.map(({ task }) => task);
   const counts: Record<string, [tuning: number, heldOut: number]> = {};
-  for (const { set, task } of entries) {
+  for (const { set, task } of entries.filter(({ set }) => set !== "unseen")) {
     const key = `${task.language} ${task.kind}`;
     counts[key] ??= [0, 0];
     counts[key][set === "tuning" ? 0 : 1]++;
   }
   expect(Object.entries(counts).filter(([, [tuning, heldOut]]) => tuning !== 2 * heldOut)).toEqual([]);
-  expect(["en", "de", "es"].map((language) => select("all", language).length)).toEqual([54, 9, 9]);
+  expect(["en", "de", "es"].map((language) => select("all", language).length)).toEqual([75, 9, 9]);
   expect(Object.keys(counts).filter((key) => key.startsWith("en")).length).toBe(9);
-  for (const app of appNames) expect(select("all", app).length).toBeGreaterThanOrEqual(18);
-  expect(new Set(tasks.map(({ id }) => id)).size).toBe(72);
-  expect(new Set(tasks.map(({ request }) => request)).size).toBe(72);
+  for (const app of ["demo", "django", "gitea"]) expect(select("all", app).length).toBeGreaterThanOrEqual(18);
+  expect(select("all", "wagtail")).toEqual(select("unseen", ""));
+  expect(new Set(tasks.map(({ id }) => id)).size).toBe(93);
+  expect(new Set(tasks.map(({ request }) => request)).size).toBe(93);
   expect(tasks.filter((task) => (task.kind === "curated") !== (isErrand(task) && !!task.plan)).length).toBe(0);
 
   const shared = select("all", "shared").map(({ set, task }) => `${set} ${task.language} ${task.kind}`);

@@ -1,11 +1,11 @@
-// The three applications: started on fixed ports, signed in to, and put back to the same data before each task.
+// The applications: started on fixed ports, signed in to, and put back to the same data before each task.
 import type { Browser, BrowserContext, Page } from "@playwright/test";
 import { type Model, Server } from "../e2e/harness/server.ts";
 import { Host } from "../e2e/run-hosts/host.ts";
 import { seed } from "./seed.ts";
 import type { AppName, Language, Records } from "./task.ts";
 
-/** Lotse and the demo listen here, Gitea and Django on the next two. A prompt has the page's address, so they stay the same. */
+/** Lotse and the demo listen here, and the others on the next three. A prompt has the page's address, so they stay the same. */
 const port = Number(process.env.EVAL_PORT || 3310);
 const locales = { en: "en-US", de: "de-DE", es: "es-ES" };
 
@@ -23,7 +23,8 @@ export interface App extends Records {
 /** Prints a digest of the database, without what merely looking at a page changes. */
 const digest = `import hashlib
 passing = {"action", "app_state", "auth_token", "commit_status_summary", "django_session", "issue_user", "language_stat", "notice",
-    "notification", "repo_indexer_status", "repo_license", "session", "sqlite_sequence", "system_setting", "user_setting"}
+    "notification", "repo_indexer_status", "repo_license", "session", "sqlite_sequence", "system_setting", "user_setting",
+    "wagtailadmin_editingsession", "wagtailcore_pagesubscription", "wagtailusers_userprofile"}
 stamps = {"updated_unix", "last_login_unix", "last_login", "language", "size", "git_size"}
 tables = [name for (name,) in database.execute("select name from sqlite_master where type = 'table'") if name not in passing]
 rows = [(table, [row[key] for key in row.keys() if key not in stamps]) for table in tables for row in database.execute(f'select * from "{table}"')]
@@ -108,7 +109,7 @@ export class Apps {
 
   private launch(name: AppName): Promise<App> {
     if (name === "demo") return demo(this.server, this.browser);
-    const host = new Host(name, port + (name === "gitea" ? 1 : 2));
+    const host = new Host(name, port + { gitea: 1, django: 2, wagtail: 3 }[name]);
     this.hosts.push(host);
     return hosted(host, this.server, this.browser);
   }

@@ -23,6 +23,7 @@ const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const folders = { demo: "../demo/content", gitea: "../../testdata/gitea", django: "../../testdata/django" };
 
 function exampleContent(name: AppName, origin: string): Record<string, string> {
+  if (name === "wagtail") return { "domain.yaml": `id: wagtail\napp: Wagtail\norigins: [${origin}]\n` };
   const folder = here(folders[name]);
   const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => /\.(yaml|md)$/.test(path));
   const read = (path: string) => readFileSync(join(folder, path), "utf8").replace(/\$\{\w+_ORIGIN[^}]*\}/, origin);

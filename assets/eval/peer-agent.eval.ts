@@ -1,8 +1,8 @@
 // page-agent on the shared tasks. Each test fails only if its task could not be measured.
 import { test as base } from "@playwright/test";
 import { Apps } from "./apps.ts";
+import { close } from "./close.ts";
 import { type Attempt, Diverged, mostActions, Peer, type Terms } from "./peer-agent.ts";
-import { close } from "./peer-close.ts";
 import { advisedWindow } from "./peer-model.ts";
 import { Direct } from "./peer-ollama.ts";
 import { isDue, ollama, tasksOf } from "./peer-options.ts";

@@ -2,9 +2,9 @@
 import { type Browser, test as base, expect, type Page } from "@playwright/test";
 import { type App, Apps } from "./apps.ts";
 import { callsOf } from "./calls.ts";
+import { close } from "./close.ts";
 import { Lotse } from "./lotse.ts";
 import { options } from "./options.ts";
-import { close } from "./peer-close.ts";
 import { Direct } from "./peer-ollama.ts";
 import { isDue, ollama, tasksOf } from "./peer-options.ts";
 import { save, shared } from "./peer-results.ts";

@@ -64,5 +64,5 @@ insert into django_flatpage_sites (flatpage_id, site_id) values (1, 1);`;
 
 export async function seed(host: Host): Promise<void> {
   if (host.kind === "gitea") await gitea(host);
-  else host.python("database.executescript(sys.argv[2])", people);
+  else if (host.kind === "django") host.python("database.executescript(sys.argv[2])", people);
 }

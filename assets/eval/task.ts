@@ -1,7 +1,6 @@
 import type { Page } from "@playwright/test";
 
-export const appNames = ["demo", "django", "gitea"] as const;
-export type AppName = (typeof appNames)[number];
+export type AppName = "demo" | "django" | "gitea" | "wagtail";
 export type Language = "en" | "de" | "es";
 
 /** Records is an application as a check reads it, from outside the page. */

@@ -2,6 +2,7 @@
 import { test as base } from "@playwright/test";
 import { Apps } from "./apps.ts";
 import { callsOf } from "./calls.ts";
+import { close } from "./close.ts";
 import { Lotse } from "./lotse.ts";
 import { options, revision } from "./options.ts";
 import { Relay } from "./relay.ts";
@@ -44,7 +45,7 @@ for (const entry of select(options.set, options.only)) {
     const authored = await lotse.prepare(task, app, embedder !== "none");
     const [page, first] = [await app.newPage(task.language), relay.chats.length];
     const user = new User(page, app, task, model === "none" ? undefined : relay);
-    const seen = await user.attempt().finally(() => page.context().close());
+    const seen = await user.attempt().finally(() => close(page));
     if (model !== "none" && seen.turns.some(({ answer }) => answer.notices?.includes("no_model")))
       throw new Error(`Lotse answered without the model. Its log ends:\n${apps.server.log.slice(-2000)}`);
 

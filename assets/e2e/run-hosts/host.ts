@@ -21,6 +21,7 @@ const kinds = {
     user: "#id_username",
     database: "db.sqlite3",
   },
+  wagtail: { port: 3303, domain: "wagtail", login: "/admin/login/", user: "#id_username", database: "db.sqlite3" },
 };
 
 const connect = `import json, sqlite3, sys

@@ -1,8 +1,9 @@
 import { isAuthored, type Task } from "../task.ts";
 import { heldOut } from "./held-out.ts";
 import { tuning } from "./tuning.ts";
+import { unseen } from "./unseen.ts";
 
-export type TaskSet = "tuning" | "held-out";
+export type TaskSet = "tuning" | "held-out" | "unseen";
 
 export interface Entry {
   set: TaskSet;
@@ -15,11 +16,13 @@ const place = ({ task }: Entry) => [task.app, isAuthored(task.kind) ? 0 : 1, tas
 export const entries: Entry[] = [
   ...tuning.map((task) => ({ set: "tuning" as const, task })),
   ...heldOut.map((task) => ({ set: "held-out" as const, task })),
+  ...unseen.map((task) => ({ set: "unseen" as const, task })),
 ].sort((a, b) => place(a).localeCompare(place(b), "en"));
 
 /** `only` is a regular expression for a task's whole id, kind, language or application, or for the word "shared". */
 export function select(set: string, only: string): Entry[] {
-  if (!["tuning", "held-out", "all"].includes(set)) throw new Error(`SET is tuning, held-out or all, not "${set}".`);
+  if (!["tuning", "held-out", "unseen", "all"].includes(set))
+    throw new Error(`SET is tuning, held-out, unseen or all, not "${set}".`);
   const pattern = new RegExp(`^(?:${only || ".*"})$`);
   const found = entries
     .filter((entry) => set === "all" || entry.set === set)
