@@ -86,7 +86,9 @@ func (t *turn) assist(ctx context.Context, marked *history.Plan) {
 func (t *turn) assistUnsure(ctx context.Context) {
 	told := len(t.prompt.Found.Quotes) > 0 && t.req.Continues == "" && (t.kind != task.Order || asksToRead.MatchString(t.asked))
 	place, located := certain(t.lookup.places)
-	if t.kind != task.Order && (told || t.kind == task.Statement && len(t.lookup.places) == 0) || located && place.Sought && t.req.Continues == "" {
+	// "Show me the reports" asks for what is behind a link, and "Show me the Save button" for a place.
+	pointed := located && place.Sought && t.req.Continues == "" && (t.kind != task.Order || place.Role != "link")
+	if t.kind != task.Order && told || pointed {
 		return
 	}
 	plain := t.nextChunk(ctx, false)

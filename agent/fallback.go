@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -117,6 +118,9 @@ func (t *turn) showPlan(d *answer.Draft, plan *history.Plan) {
 	case d.Text != "":
 	case plan.Proposed:
 		d.Say(t.phrases().steps)
+		for _, value := range t.chunk.Unplaced {
+			d.SayLiterally(" " + fmt.Sprintf(t.phrases().unplaced, value))
+		}
 	default:
 		d.Say(t.phrases().guide)
 	}

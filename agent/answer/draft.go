@@ -2,6 +2,7 @@ package answer
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,15 @@ func (d *Draft) Say(text string) {
 	text = StripReferences(text)
 	d.Text += text
 	d.Markup += text
+}
+
+var punctuation = regexp.MustCompile("[!-/:-@[-`{-~]")
+
+// SayLiterally appends words that are no Markdown, such as the user's.
+func (d *Draft) SayLiterally(text string) {
+	text = StripReferences(text)
+	d.Text += text
+	d.Markup += punctuation.ReplaceAllString(text, `\$0`)
 }
 
 // Point appends a target's label, as a pointer.

@@ -33,6 +33,8 @@ type Chunk struct {
 	GoesOn bool
 	// Whole is true where the steps account for all of the request.
 	Whole bool
+	// Unplaced are the request's values for which the form has no field.
+	Unplaced []string
 	// Choices are for the user, where the request fits several records alike.
 	Choices []page.Element
 	// Finished is true where the earlier steps have left nothing to do.
@@ -64,6 +66,11 @@ func Next(request string, done []Step, p Page, help Help) Chunk {
 	clicks := s.clicks()
 	if f := s.bestForm(); f != nil && (len(clicks) == 0 || !clicks[0].beats(f)) {
 		return s.fill(f)
+	}
+	if len(clicks) == 0 || !clicks[0].verb {
+		if chunk := s.tickRow(); chunk.Steps != nil {
+			return chunk
+		}
 	}
 	if len(clicks) > 0 {
 		return s.take(clicks)

@@ -16,9 +16,11 @@ const nearButtons = 3
 
 var (
 	fieldRoles = []string{"textbox", "searchbox", "spinbutton", "combobox", "listbox", "checkbox", "switch"}
+	tickRoles  = []string{"checkbox", "switch", "radio"}
 
 	savingWords  = support.Words("save, submit, create, update, add, comment, confirm, send, apply, search")
 	settingWords = support.Words("set, put, give, assign, select, choose, pick, enter, type, fill, move, leave, post, write, say, name, call, note, tag, label, save, submit")
+	kindWords    = support.Words("type, kind, category")
 	affirms      = regexp.MustCompile(`(?i)^(?:yes|ok|okay|confirm|continue|proceed|ja|bestätigen|weiter|sí|aceptar|confirmar|continuar)(?:$|[^\pL])`)
 	backsOut     = regexp.MustCompile(`(?i)^(?:cancel|no|back|close|dismiss|abbrechen|nein|zurück|schließen|cancelar|volver|cerrar|×)(?:$|,)`)
 )
@@ -44,7 +46,7 @@ func (s *scene) forms() []*form {
 		if s.inDialog() {
 			number = -1
 		}
-		isField := slices.Contains(fieldRoles, e.Role) && !d.Disabled && d.Row == "" && d.Kind != "file" && d.Area != "navigation"
+		isField := (slices.Contains(fieldRoles, e.Role) || e.Role == "radio" && number != 0 && !d.Checked) && !d.Disabled && d.Row == "" && d.Kind != "file" && d.Area != "navigation"
 		f := numbered[number]
 		switch since++; {
 		case number == 0 && isField:
@@ -61,7 +63,8 @@ func (s *scene) forms() []*form {
 		}
 		if isField {
 			f.fields = append(f.fields, e)
-		} else if e.Role == "button" && d.Area != "toolbar" && (d.Submits || number < 0 || some(wordsOf(e), savingWords[:2])) {
+		} else if button := e.Role == "button" || e.Role == "link" && number < 0 && (affirms.MatchString(name(e)) || s.hasVerb(wordsOf(e))); button &&
+			d.Area != "toolbar" && (d.Submits || number < 0 || some(wordsOf(e), savingWords[:2])) {
 			f.buttons = append(f.buttons, e)
 		}
 	}
@@ -77,7 +80,7 @@ func isSearch(e page.Element) bool {
 }
 
 func needs(e page.Element) bool {
-	return e.Detail.Required && e.Detail.Value == "" && e.Role != "checkbox"
+	return e.Detail.Required && e.Detail.Value == "" && !slices.Contains(tickRoles, e.Role)
 }
 
 // fieldsOf leaves out the boxes that only narrow a list, and credentials, which are the user's to type.
@@ -87,8 +90,8 @@ func (s *scene) fieldsOf(f *form) []task.Field {
 		d := e.Detail
 		if !isSearch(e) && !d.Secret && (e.Role != "listbox" || len(d.Options) > 0) {
 			fields = append(fields, task.Field{
-				Label: e.Label, Kind: cmp.Or(d.Kind, "text"), Options: d.Options, Needed: needs(e),
-				Main: e.Role == "textbox" && d.Value != "" && task.Stands(d.Value, s.Title), Tick: e.Role == "checkbox" || e.Role == "switch",
+				Label: e.Label, Kind: cmp.Or(d.Kind, "text"), Options: d.Options, Needed: needs(e), Filled: d.Value != "",
+				Main: e.Role == "textbox" && d.Value != "" && task.Stands(d.Value, s.Title), Tick: slices.Contains(tickRoles, e.Role),
 			})
 		}
 	}
@@ -138,9 +141,16 @@ func (f *form) used(w support.Word) bool {
 	return strings.TrimSpace(f.filling.Rest[w.Start:w.End]) == ""
 }
 
-// given is the place of the step that sets a field, or -1.
-func (f *form) given(e page.Element) int {
-	return slices.IndexFunc(f.filling.Steps, func(step task.Step) bool { return step.Target == e.Label })
+// given is the step that sets a field. A radio button that shares its name with another field enables that one.
+func (f *form) given(e page.Element) (step task.Step, ok bool) {
+	at := slices.IndexFunc(f.filling.Steps, func(step task.Step) bool { return step.Target == e.Label })
+	if at < 0 {
+		return step, false
+	}
+	if step = f.filling.Steps[at]; e.Role == "radio" {
+		return task.Step{Verb: task.Set, Value: "yes"}, step.Value != "no"
+	}
+	return step, !task.IsYesOrNo(step.Value) || !slices.ContainsFunc(f.fields, func(o page.Element) bool { return o.Role == "radio" && o.Label == e.Label })
 }
 
 // bestForm is the form that the request is for, if it is on this page.
@@ -153,6 +163,10 @@ func (s *scene) bestForm() *form {
 		if len(f.fields) == 0 {
 			continue
 		}
+		// Many forms do not say what they require. What is new needs at least a name, which comes first.
+		if s.creates(f) && !slices.ContainsFunc(f.fields, needs) {
+			f.fields[f.firstText()].Detail.Required = true
+		}
 		if s.assign(f, nil); s.fits(f) && (best == nil || f.merit() > best.merit()) {
 			best = f
 		}
@@ -162,6 +176,22 @@ func (s *scene) bestForm() *form {
 
 func (f *form) merit() int {
 	return 2*(len(f.filling.Steps)+f.filling.Named-f.rest.size()) + min(len(f.buttons), 1)
+}
+
+func (f *form) firstText() int {
+	return slices.IndexFunc(f.fields, func(e page.Element) bool { return e.Role == "textbox" && !isSearch(e) })
+}
+
+// creates reports whether a form makes the new thing that is asked for. One that shows a record would change that record.
+func (s *scene) creates(f *form) bool {
+	submit, sends := s.submit(f)
+	own, first := slices.Concat(s.place, wordsOf(submit)), f.firstText()
+	// The thing may be called by its kind: "a bug", where the form makes tickets.
+	kind := func(e page.Element) bool {
+		return some(s.object(), support.Words(strings.Join(e.Detail.Options, ". "))) && some(wordsOf(e), kindWords)
+	}
+	return s.wish.Aim == task.Create && sends && first >= 0 && f.fields[first].Detail.Value == "" &&
+		some(createWords, own) && (some(s.object(), own) || len(s.object()) == 0 || slices.ContainsFunc(f.fields, kind))
 }
 
 func (s *scene) fits(f *form) bool {
@@ -176,11 +206,7 @@ func (s *scene) fits(f *form) bool {
 		filters := !slices.ContainsFunc(steps, func(step task.Step) bool { return step.Verb != task.Select })
 		return len(steps) > 0 && filters && len(f.rest.names) == 0 && s.firstRow() != "" && (!sends || some(wordsOf(submit), searchWords))
 	case task.Create:
-		own := slices.Concat(s.place, wordsOf(submit))
-		// A form that shows a record would change that record.
-		blank := slices.ContainsFunc(f.fields, func(e page.Element) bool { return e.Role == "textbox" && !isSearch(e) }) &&
-			f.fields[slices.IndexFunc(f.fields, func(e page.Element) bool { return e.Role == "textbox" && !isSearch(e) })].Detail.Value == ""
-		if sends && blank && len(f.rest.names) == 0 && some(createWords, own) && (some(s.object(), own) || len(s.object()) == 0) {
+		if s.creates(f) && len(f.rest.names) == 0 {
 			return true
 		}
 		// What is added may be a part of the record at hand: a comment, a label.
@@ -212,16 +238,17 @@ func (s *scene) fill(f *form) Chunk {
 	if f.sought != "" {
 		return Chunk{Steps: f.search(f.sought), Whole: true}
 	}
-	if s.help.Fields != nil && slices.ContainsFunc(f.fields, func(e page.Element) bool { return needs(e) && f.given(e) < 0 }) {
+	if s.help.Fields != nil && slices.ContainsFunc(f.fields, func(e page.Element) bool { _, ok := f.given(e); return needs(e) && !ok }) {
 		s.assign(f, s.help.Fields)
 	}
 	submit, sends := s.submit(f)
 	chunk := Chunk{Whole: f.rest.size() == 0 && len(f.filling.Loose) == 0}
+	chunk.Unplaced = slices.DeleteFunc(f.filling.Loose, func(value string) bool { return !slices.Contains(s.values, value) })
 	via := ""
 	for _, e := range f.fields {
 		step := Step{Verb: task.Set, Element: e}
-		if at := f.given(e); at >= 0 {
-			step.Verb, step.Value = f.filling.Steps[at].Verb, f.filling.Steps[at].Value
+		if given, ok := f.given(e); ok {
+			step.Verb, step.Value = given.Verb, given.Value
 		} else if secret := e.Detail.Secret && s.wish.Aim == task.Create; !needs(e) && !secret || !sends || s.wish.Aim == task.Go {
 			continue
 		} else if len(e.Detail.Options) == 1 {

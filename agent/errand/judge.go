@@ -25,10 +25,14 @@ var (
 	yesOrNo = regexp.MustCompile(`(?i)^(?:(yes|ja|sí)|no|nein)$`)
 	// ordinal leaves out "first name".
 	ordinal = regexp.MustCompile(`(?i)\b(?:first|top|topmost|erste[nrs]?|oberste[nrs]?|primer[oa]?) (?:[^n]|n[^a])`)
+	// possessive begins the name of what is the user's own, and paging that of a way to the records beside this one.
+	possessive = regexp.MustCompile(`(?i)^(?:my|your|meine?|ihre?|deine?|mis?|[st]us?)\s`)
+	paging     = regexp.MustCompile(`(?i)^(?:next|previous|nächste|vorherige|siguiente|anterior)`)
 
+	showWords     = support.Vocabulary("show view browse list", "zeige", "ver mostrar")
 	sortWords     = support.Words("sort")
 	settingsWords = support.Words("settings")
-	selfWords     = support.Words("profile, account, user")
+	selfWords     = support.Words("profile, account, user, details")
 )
 
 // candidate is a control, judged.
@@ -55,6 +59,8 @@ type judging struct {
 	inverse, opposes bool
 	// record is true of the link by which a row is opened.
 	record bool
+	// shows is true of a link whose name begins with what any link does: "View tickets".
+	shows bool
 	// saysMore is true where its name has words that neither the request nor the page's title has.
 	saysMore bool
 }
@@ -75,6 +81,9 @@ func (j *judging) read() {
 	e, d := j.c.Element, j.c.Detail
 	context := strings.TrimPrefix(e.Label, name(e))
 	j.own, j.target = wordsOf(e), pathWords(d.Path)
+	if j.shows = d.Path != "" && len(j.own) > 1 && j.own[0].Start == 0 && j.own[0].Among(showWords); j.shows {
+		j.own = j.own[1:]
+	}
 	j.around = support.Words(strings.Join([]string{d.Via, d.Row, strings.TrimPrefix(context, " in row")}, ". "))
 	answer := yesOrNo.FindStringSubmatch(name(e))
 	if answer != nil { // it stands for the heading above it
@@ -92,7 +101,8 @@ func (j *judging) read() {
 	says := !j.inverse && j.hasVerb(j.own) && (d.Path == "" || task.BeginsWithVerb(name(e)) || j.wish.Aim != task.Act)
 	sorts := d.Area == "table" && d.Row == "" // a column's header
 	j.c.verb = says || j.inverse && j.opposes || j.hasVerb(support.Words(d.Via)) || sorts && some(j.verb, sortWords)
-	j.c.foreign = sorts && !j.c.verb && len(j.verb) > 0
+	turns := strings.ToLower(paging.FindString(name(e)))
+	j.c.foreign = sorts && !j.c.verb && len(j.verb) > 0 || d.Path != "" && !strings.Contains(strings.ToLower(j.wish.Text), turns)
 }
 
 // likeness counts an antonym where the control is wanted for its opposite.
@@ -112,7 +122,9 @@ func (j *judging) weighName() {
 	literal := false
 	for _, w := range j.own {
 		own := max(j.likeness(w, j.asked), w.In(hints))
-		if j.misleads(w, does && w.Start == 0 && len(j.own) > 1) {
+		// A button that does something is no way to a place that only means the same: "Edit" for "versions".
+		acts := j.wish.Aim == task.Go && does && w.Start == 0 && c.Detail.Path == "" && c.Role == "button" && !w.Among(j.asked)
+		if acts || j.misleads(w, does && w.Start == 0 && len(j.own) > 1) {
 			own = 0
 		}
 		if own < alike && w.Start == 0 && (does || w.Among(createWords)) && c.Detail.Row != name(c.Element) && !j.record {
@@ -125,10 +137,10 @@ func (j *judging) weighName() {
 	}
 	// A synonym may be of another sense, so it has to account for all of the name.
 	if j.saysMore = fresh > 0; matched > 0 && (literal || !j.saysMore) {
-		c.precision = matched / (matched + fresh)
+		c.precision = matched / (matched + fresh + 0.05*when(j.shows))
 	}
 	if some(j.own, hints) {
-		c.gain += gainHint*(1+when(j.mine && some(j.target, selfWords))) + when(j.switches)
+		c.gain += gainHint*(1+when(j.mine && (some(j.target, selfWords) || possessive.MatchString(name(c.Element))))) + when(j.switches)
 	}
 }
 
@@ -211,6 +223,8 @@ func (j *judging) weighVerb() {
 			c.foreign = true
 		}
 		c.blocked = j.opensMenu(c.Element) || len(c.rest.names) > 0 || submits && (j.saysMore || c.values > 0 || j.hasFields(c.Detail.Form))
+	case j.wish.Aim == task.Change && len(j.values) > 0 && c.Detail.Area == "navigation":
+		c.foreign = true // what it edits is not the record at hand
 	case j.saysMore && (len(c.rest.words) > 0 || j.wish.Aim == task.Change && c.values > 0):
 		c.foreign = true
 	case j.wish.Aim == task.Change && len(j.values) > 0:
@@ -225,6 +239,8 @@ func (j *judging) weighVerb() {
 func (s *scene) hints(e page.Element) []support.Word {
 	sets := s.wish.Aim == task.Change || s.switches && s.wish.Aim != task.Go && s.wish.Aim != task.Create
 	switch {
+	case s.wish.Aim == task.Create && s.lost() && len(s.values) > 0 && e.Detail.Row != "":
+		return changeWords // "Add this note to R-17"
 	case !sets || e.Detail.Current || some(settingsWords, s.passed) || !s.mine && s.lost():
 		return nil
 	case s.mine:
@@ -239,6 +255,9 @@ func (s *scene) standing(e page.Element) float64 {
 	standing := 0.05*when(d.Area == "main") - 0.1*when(d.Via != "") - 0.3*when(d.Area == "contentinfo") - 0.1*when(d.Current)
 	if s.opensMenu(e) {
 		standing -= 0.4
+	}
+	if possessive.MatchString(name(e)) && d.Row == "" {
+		standing += 0.6*when(s.mine) - 0.3
 	}
 	if yesOrNo.MatchString(name(e)) && s.wish.Aim == task.Go {
 		standing += 0.3

@@ -26,6 +26,8 @@ var (
 	removeWords = support.Words("delete, remove")
 
 	pathMarks = regexp.MustCompile(`[/_-]+`)
+	icon      = regexp.MustCompile(`^[\pS\p{Pd}\p{Co}\s]+(\pL)`)
+	tally     = regexp.MustCompile(`\(\d[^)]*\)`)
 	counted   = regexp.MustCompile(`^\d+ (\pL.*)$|^(.*\pL) \(?\d+\)?$`)
 )
 
@@ -66,7 +68,7 @@ func newScene(wish task.Wish, done []Step, p Page, help Help) *scene {
 	for _, e := range p.Elements {
 		switch {
 		case e.Role == "heading" && e.Detail.Row == "":
-			words := support.Words(name(e))
+			words := support.Words(tally.ReplaceAllString(name(e), ""))
 			s.here, shown = append(s.here, words[:min(len(words), 2*headingWords)]...), shown+"\n"+name(e)
 			if e.Detail.Area == "dialog" {
 				s.place = append(s.place, words...)
@@ -100,7 +102,10 @@ func newScene(wish task.Wish, done []Step, p Page, help Help) *scene {
 	return s
 }
 
-func name(e page.Element) string { return cmp.Or(e.Detail.Name, e.Label) }
+// name leaves out an icon before the words, as in "+ New".
+func name(e page.Element) string {
+	return icon.ReplaceAllString(cmp.Or(e.Detail.Name, e.Label), "$1")
+}
 
 // wordsOf leaves out a count, as in "Issues 20".
 func wordsOf(e page.Element) []support.Word {

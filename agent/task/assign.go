@@ -43,7 +43,7 @@ func Assign(w Wish, about string, fields []Field, pick Picker) Filling {
 	own := support.Words(about)
 	var unplaced []piece
 	for _, p := range cut(w.Text, w.Aim, fields, own) {
-		if p.value.End > 0 && !f.placeNamed(p) {
+		if p.value.End > 0 && !f.placeNamed(p, own) {
 			unplaced = append(unplaced, p)
 			f.Rest = blank(f.Rest, p.cue, p.value)
 		}
@@ -113,6 +113,10 @@ func (f *filler) best(value, lead string) int {
 		if fit >= named && field.Needed {
 			fit += narrow
 		}
+		// Of "Name" and "Login name", the longest label that is there to the letter is meant.
+		if fit >= named && field.share(support.Words(lead)) == 1 {
+			fit += narrow * float64(len(field.names()))
+		}
 		if fit > most {
 			at, most, second = i, fit, most
 		} else {
@@ -125,9 +129,15 @@ func (f *filler) best(value, lead string) int {
 	return at
 }
 
-func (f *filler) placeNamed(p piece) bool {
+func (f *filler) placeNamed(p piece, own []support.Word) bool {
 	text := f.wish.Text
 	value, lead := text[p.value.Start:p.value.End], strings.TrimRight(text[p.Start:p.value.Start], ` "'“„«‘`)
+	// The word for what is created names no field by a synonym: a ticket is a report, but has a Reporter.
+	for _, w := range support.Words(lead) {
+		if f.wish.Aim == Create && w.Among(own) && !slices.ContainsFunc(f.open, func(field Field) bool { return !field.Tick && w.Among(field.names()) }) {
+			lead = blank(lead, w.Span)
+		}
+	}
 	at, naming := f.best(value, lead), support.Span{Start: p.Start, End: p.value.Start}
 	if tail := strings.TrimLeft(text[p.value.End:p.End], `"'”“»’`); !p.free && namesNext.MatchString(tail) {
 		if next := f.best(value, tail); next >= 0 && (at < 0 || f.open[next].fit(value, tail) > f.open[at].fit(value, lead)) {
@@ -164,8 +174,8 @@ func (f *filler) placeMain(p piece) bool {
 		at = slices.IndexFunc(f.open, func(field Field) bool {
 			return slices.ContainsFunc(field.Options, func(o string) bool { return Same(o, value) })
 		})
-	case textCue.MatchString(cue), strings.HasPrefix(cue, "that"):
-		at = slices.IndexFunc(f.open, func(field Field) bool { return takes(field) && field.isLong() })
+	case textCue.MatchString(cue), strings.HasPrefix(cue, "that"), mentions(f.wish.Verb, textWords):
+		at = slices.IndexFunc(f.open, func(field Field) bool { return takes(field) && field.isLong() && !field.Filled })
 		// What a new thing "says" is its title, if it has no other.
 		if f.wish.Aim == Create && len(f.wish.Values) == 1 && at > 0 && f.open[0].Needed {
 			return false
@@ -174,7 +184,7 @@ func (f *filler) placeMain(p piece) bool {
 	if at >= 0 {
 		f.place(at, value)
 	}
-	if at >= 0 && f.wish.Aim != Create {
+	if at >= 0 && (f.wish.Aim != Create || mentionsText(text[:p.cue.Start])) {
 		f.Named++
 	}
 	return at >= 0

@@ -28,6 +28,8 @@ type Field struct {
 	Options []string
 	// Needed marks one that is required and has no value yet.
 	Needed bool
+	// Filled marks one that has a value, which only a request that names the field replaces.
+	Filled bool
 	// Main marks the one that holds what the record at hand is called.
 	Main bool
 	// Tick marks a checkbox.
@@ -148,7 +150,7 @@ func (f Field) fit(value, lead string) float64 {
 	if label, said := strings.Fields(f.Label), strings.Fields(lead); len(said) > 0 && len(label) > 1 && Same(label[len(label)-1], said[len(said)-1]) {
 		score += named
 	}
-	if f.isLong() && (textCue.MatchString(lead+" ") || mentions(words, textWords)) || f.Main && mentions(words, titleWords) || len(f.Options) > 0 && score > 0 {
+	if f.isLong() && (score > 0 || !f.Filled) && (textCue.MatchString(lead+" ") || mentions(words, textWords)) || f.Main && mentions(words, titleWords) || len(f.Options) > 0 && score > 0 {
 		score += named
 	}
 	return score

@@ -39,7 +39,7 @@ var aims = []struct {
 
 var (
 	// negation turns a deed or a tick into its opposite.
-	negation = regexp.MustCompile(`(?i)\b(?:stop|no longer|not|don't|do not|never|without|off|disable|deactivate|un(?:tick|check)|revoke|take away|nicht|kein\pL*|ohne|deaktivier\pL*|ausschalten|` +
+	negation = regexp.MustCompile(`(?i)\b(?:stop|no longer|not|don't|do not|never|without|off|disable|deactivate|un(?:tick|check)|revoke|take away|out of|nicht|kein\pL*|ohne|deaktivier\pL*|ausschalten|` +
 		`sin|ya no|dejar? de|desactiv\pL+)\b`)
 	// screenWords say how a thing is shown, and no label need have them.
 	screenWords = support.Vocabulary(
@@ -120,14 +120,16 @@ func Read(request string) Wish {
 		default:
 			read := wordOf(bare, word, capitals)
 			read.Aside = read.Aside || word.Start < from || word.Start >= to
+			read.Here = read.Here && !makesIt.MatchString(bare[from:to])
 			// What is to be created is not there to be picked out.
 			read.Name = read.Name && (w.Aim != Create || into != nil)
 			w.Words = append(w.Words, read)
 		}
 	}
 	if !slices.ContainsFunc(w.Words, func(word Word) bool { return !word.Aside || word.Name }) && w.Aim == Go {
+		weighty := slices.ContainsFunc(w.Words, func(word Word) bool { return !word.Light })
 		for i := range w.Words {
-			w.Words[i].Aside = w.Words[i].Light // "the list" is all that is said
+			w.Words[i].Aside = w.Words[i].Light && weighty // "the list" or "my details" is all that is said
 		}
 	}
 	return w
@@ -137,6 +139,8 @@ var (
 	soundsGerman  = regexp.MustCompile(`(?i)\b(?:der|die|das|den|dem|eine[nm]?|bitte|mir|meine?n?|und)\b`)
 	soundsSpanish = regexp.MustCompile(`(?i)\b(?:el|la|los|las|una|mis?|por favor)\b`)
 	addsTo        = regexp.MustCompile(`(?i)^add [^,]*? to [^\x01]`)
+	// makesIt has no noun after its "this": "Make this urgent".
+	makesIt = regexp.MustCompile(`(?i)^(?:make|mark) this \pL+\W*$`)
 	// parted is a verb with a pronoun before its particle.
 	parted = regexp.MustCompile(`(?i)\b(?:log|sign|turn)( (?:me|it|us|this(?: \pL+)?))( (?:out|off|on|down))\b`)
 )
@@ -202,7 +206,7 @@ func aimOf(bare string, from, to int) (aim Aim, verb support.Span, telling bool)
 var (
 	seeks    = regexp.MustCompile(`(?i)\s(?:for|about|containing|matching|with|nach|por|con)\s+`)
 	switches = regexp.MustCompile(`(?i)\b(?:(?:turn|switch)\b.*\b(?:on|off)\b|enable|disable|(?:de)?activate|(?:de)?aktivier|(?:ein|aus)schalt|(?:des)?activ)`)
-	replies  = regexp.MustCompile(`(?i)\b(?:reply|answer|respond|antwort|respond)`)
+	replies  = regexp.MustCompile(`(?i)\b(?:reply|answer|respond|antwort|[ck]omm?ent)`)
 )
 
 // Gist is an order to create something in the plainest words. For any other it is Bare.

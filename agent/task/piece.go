@@ -30,13 +30,14 @@ var (
 		`porque|que diga|con (?:el|la) (?:texto|descripción|motivo))\b:?\s+`)
 	reports = regexp.MustCompile(`(?i)\b(?:comment|reply|answer|note|report|say|write)\b[^\x01]*?\b(that\s+)`)
 
-	joint     = regexp.MustCompile(`(?i)[,;]\s+|[.!?]\s+|\n+|\s+(?:(?:and|with|then|due|und|mit|fällig|y|con)\s)`)
-	becomes   = map[string]*regexp.Regexp{"de": regexp.MustCompile(`\s(?:auf|zu|in)\s+`), "es": regexp.MustCompile(`\s(?:a|por|como)\s+`)}
-	becomesIn = regexp.MustCompile(`\s(?:to|into)\s+(?:(?:be|say|read)\s+)?`)
-	connector = regexp.MustCompile(`(?i)^(?:\s*(?:(?:field|box|is|are|now|that|should|must|will|be|to|as|of|(?-i:it)|this \pL+|ist|soll|lautet|auf|es|será)\s|[=:]))*\s*`)
-	trailer   = regexp.MustCompile(`(?i)(?:,?\s+(?:please|instead|in my (?:profile|settings|account)|for me|thanks|thank you|(?:that|which) is|(?:in|to|for|on) this \pL+|an|um|ein|hinzu|bitte|anlegen|erstellen|ändern|setzen|por favor))*[\s.!?]*$`)
-	namesNext = regexp.MustCompile(`(?i)^\s*(?:as|in|into|for|to|als|como)\s`)
-	regarding = regexp.MustCompile(`\s(?:for|on|in|to) (?:the )?`)
+	joint       = regexp.MustCompile(`(?i)[,;]\s+|[.!?]\s+|\n+|\s+(?:(?:and|with|then|due|und|mit|fällig|y|con)\s)`)
+	becomes     = map[string]*regexp.Regexp{"de": regexp.MustCompile(`\s(?:auf|zu|in)\s+`), "es": regexp.MustCompile(`\s(?:a|por|como)\s+`)}
+	becomesIn   = regexp.MustCompile(`\s(?:to|into)\s+(?:(?:be|say|read)\s+)?`)
+	connector   = regexp.MustCompile(`(?i)^(?:\s*(?:(?:field|box|is|are|now|that|should|must|will|be|to|as|of|(?-i:it)|this \pL+|ist|soll|lautet|auf|es|será)\s|[=:]))*\s*`)
+	trailer     = regexp.MustCompile(`(?i)(?:,?\s+(?:please|instead|in my (?:profile|settings|account)|for me|thanks|thank you|(?:that|which) is|(?:in|to|for|on) this \pL+|an|um|ein|hinzu|bitte|anlegen|erstellen|ändern|setzen|por favor))*[\s.!?]*$`)
+	namesNext   = regexp.MustCompile(`(?i)^\s*(?:as|in|into|for|to|als|como)\s`)
+	regarding   = regexp.MustCompile(`\s(?:for|on|in|to) (?:the )?`)
+	capitalNext = regexp.MustCompile(`^ (?:of )?\p{Lu}`)
 	// entersAs has the value before its field's name.
 	entersAs = regexp.MustCompile(`(?i)\b(?:enter|use|type|put|write|set)\s+(\S.*?)\s+(?:as|in|into)\s+(?:the|its|my)\s+`)
 	relates  = regexp.MustCompile(`(?i)^(?:on|for|in|at|by|from|für|von|de|para|en)\s`)
@@ -115,9 +116,10 @@ func (c cutter) stretches() []support.Span {
 	if at := strings.Index(c.text, ": "); at >= 0 && strings.Contains(c.text[at:], ",") && c.mention(at+1, len(c.text)) > 0 {
 		starts = append(starts, at)
 	}
-	// An option may follow a name with no joint: "called Help for the site Intranet".
+	// Another field may follow a name with no joint: "called Help for the site Intranet".
 	for _, m := range regarding.FindAllStringIndex(c.text, -1) {
-		if slices.ContainsFunc(c.fields, func(f Field) bool { return !f.Tick && c.mention(m[1], len(c.text)) > 0 && f.takesAll(c.text[m[0]:]) }) {
+		end := c.mention(m[1], len(c.text))
+		if end > 0 && (c.aim == Create && capitalNext.MatchString(c.text[end:]) || slices.ContainsFunc(c.fields, func(f Field) bool { return !f.Tick && f.takesAll(c.text[m[0]:]) })) {
 			starts = append(starts, m[0])
 		}
 	}
@@ -184,7 +186,7 @@ func (c cutter) read(s support.Span) piece {
 // takesValue are the verbs after which a field's name and its value may stand side by side.
 var takesValue = regexp.MustCompile(`(?i)^(?:set|enter|use|give|choose|select|put|comment|note|label|tag)\b`)
 
-var setting = regexp.MustCompile(`(?i)^[\s,;:.!?]*(?:(?:and|with|then|und|mit|y|con|set|enter|use|give it|choose|select|pick|put|the|its|their|his|her|my|an?|de[mrn]|die|das|el|la)\s+)*`)
+var setting = regexp.MustCompile(`(?i)^[\s,;:.!?]*(?:(?:and|with|then|und|mit|y|con|set|enter|use|give it|choose|select|pick|put|(?:(?:in|for|on) )?the|its|their|his|her|my|an?|de[mrn]|die|das|el|la)\s+)*`)
 
 // afterMention is where a value begins that follows its field's name, or 0.
 func (c cutter) afterMention(s support.Span) int {

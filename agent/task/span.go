@@ -23,8 +23,7 @@ type Span struct {
 }
 
 var (
-	cue = regexp.MustCompile(`(?i)\b(?:called|named|titled|saying|reading|with (?:the )?(?:title|name|text|subject|description)|namens|mit de[mr] (?:Titel|Namen|Text|Betreff|Beschreibung)|` +
-		`llamad[oa]|titulad[oa]|con el (?:título|nombre|texto))\b:?\s+|:\s+`)
+	cue    = regexp.MustCompile(nameCue.String() + `|` + textCue.String() + `|:\s+`)
 	cueEnd = regexp.MustCompile(`(?i)[,;]\s|\s(?:with the|and (?:the|then|label|assign|set)|due|mit de[mr]|con el)\s|[.!?]?\s*$`)
 	field  = regexp.MustCompile(`\S+`)
 )

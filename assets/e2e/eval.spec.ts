@@ -163,15 +163,16 @@ test("the table keeps the sets apart, and replayed results out of the cache's fi
       result({}),
       result({ ...wrong, replayed: true, calls: [{}] }),
       result({ set: "held-out" }),
+      result({ set: "unseen", kind: "views" }),
       result({ language: "de", ...wrong }),
     ],
     72,
   );
-  expect(text).toContain("| Answerable questions right and cited | ≥ 85% | 1 of 2 | 1 of 1 | 0 of 1 |");
-  expect(text).toContain("its passage lacks | 0 | 1 of 2 | 0 of 1 | 1 of 1 |");
+  expect(text).toContain("| Answerable questions right and cited | ≥ 85% | 1 of 2 | 1 of 1 | – | 0 of 1 |");
+  expect(text).toContain("its passage lacks | 0 | 1 of 2 | 0 of 1 | 0 of 1 | 1 of 1 |");
   expect(text).toContain("| ≤ 200 | 180 (180) |");
-  expect(text).toContain("across views | ≥ 40% | – | – | – |");
-  expect(text).toContain("4 of 72 tasks");
+  expect(text).toContain("across views | ≥ 40% | – | – | 1 of 1 | – |");
+  expect(text).toContain("5 of 72 tasks");
   expect(text).toContain("1 were replayed");
   expect([median([]), median([9, 1, 2]), median([10, 1, 2, 4])]).toEqual([undefined, 2, 3]);
 });

@@ -30,7 +30,7 @@ export function listControls(survey: Survey, query: string): Reading {
   };
   const common = (el: Element, role: string): Detail => ({
     form: formOf(el),
-    submits: role === "button" && !!(el as HTMLButtonElement).form && (el as HTMLButtonElement).type === "submit",
+    submits: role === "button" && submits(el as HTMLButtonElement),
     path: role === "link" || el.localName === "a" ? clip(survey.guard.clean(targetOf(el)), 120) : "",
     kind: !holdsValue(role) ? "" : el.localName === "input" ? attr(el, "type") : el.localName,
     checked: isTickable(role) && isChecked(el),
@@ -90,6 +90,13 @@ export function listControls(survey: Survey, query: string): Reading {
     text: clip(survey.guard.clean(document.title), 200),
     elements: [...listed.map(shown), ...behind.slice(0, MAX_FOLDED).map(hidden)],
   };
+}
+
+/** A form that has no fields and is sent by GET only leads somewhere, as a link does. */
+function submits({ form, type }: HTMLButtonElement): boolean {
+  if (!form || type !== "submit") return false;
+  const method = attr(form, "method").toLowerCase() || (form.hasAttribute("action") ? "get" : "");
+  return method !== "get" || !!form.querySelector("input:not([type=hidden],[type=submit]),select,textarea");
 }
 
 /** An option without the explanation that follows it in an element of its own. */

@@ -24,7 +24,8 @@ export function foldedControls(survey: Survey): Folded[] {
   for (const { el, parent } of tree.folded) {
     if (!el.firstElementChild || found.length > MAX_FOLDED) continue;
     const tab = attr(el, "role") === "tabpanel" ? referenced(el, "aria-labelledby")[0] : undefined;
-    const opener = controllers.get(el) ?? survey.itemAt(tab ? tree.byElement.get(tab) : openerBeside(el, parent));
+    const title = tab ?? foldingTitle(el);
+    const opener = controllers.get(el) ?? survey.itemAt(title ? tree.byElement.get(title) : openerBeside(el, parent));
     if (opener?.kind !== "control") continue;
     for (const inner of [el, ...el.querySelectorAll(CONTROLS)].slice(0, 100)) {
       const role = roleOf(inner);
@@ -35,6 +36,12 @@ export function foldedControls(survey: Survey): Folded[] {
     }
   }
   return found;
+}
+
+/** The control that is all of the heading before a section. */
+function foldingTitle({ previousElementSibling: heading }: Element): Element | undefined {
+  const control = heading?.matches("h2,h3,h4,legend") && heading.querySelector("button,[href^='#']");
+  return control && control.textContent.trim() === heading.textContent.trim() ? control : undefined;
 }
 
 function openerBeside(el: Element, parent: Box): Box | undefined {
