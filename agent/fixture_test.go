@@ -184,6 +184,8 @@ type fakePage struct {
 	text    string
 	err     error
 	reads   []page.Read
+	// controls are listed beside the button.
+	controls []page.Element
 }
 
 func (p *fakePage) Probe(_ context.Context, probe page.Probe) (page.Location, error) {
@@ -198,7 +200,7 @@ func (p *fakePage) Read(_ context.Context, r page.Read) (page.Reading, error) {
 	case page.GetPageOutline:
 		return page.Reading{Text: `Page "Loans": button "Return all"`, Elements: []page.Element{button}}, nil
 	case page.ListControls:
-		return page.Reading{Text: "Loans", Elements: []page.Element{button}}, nil
+		return page.Reading{Text: "Loans", Elements: append([]page.Element{button}, p.controls...)}, nil
 	case page.FindElements:
 		if query, _ := r.Args["query"].(string); !strings.Contains(strings.ToLower(query), "return all") {
 			return page.Reading{Text: "Nothing matches " + query, Miss: true}, nil

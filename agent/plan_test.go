@@ -3,9 +3,11 @@ package agent
 import (
 	"encoding/json"
 	"maps"
+	"strings"
 	"testing"
 
 	"lotse/agent/llm/ollama/ollamatest"
+	"lotse/agent/page"
 	"lotse/store/history"
 )
 
@@ -138,6 +140,18 @@ func TestWithNothingAuthoredAModelWithoutToolsIsLedToAStep(t *testing.T) {
 	}
 	if turn = f.ask("Export the budget", says(`{"answer":"NO_ANSWER"}`)); turn.Answer.Plan != nil || turn.Answer.Mode != history.ModeUnknown {
 		t.Errorf("%+v", turn.Answer)
+	}
+}
+
+func TestAValueWithNoFieldIsNamedAsPlainText(t *testing.T) {
+	f := newFixture(t, constrained())
+	f.page.controls = []page.Element{
+		{Handle: "e2", Label: "Name", Role: "textbox", Detail: page.Detail{Form: 1}},
+		{Handle: "e3", Label: "Create shelf", Role: "button", Detail: page.Detail{Form: 1, Submits: true}},
+	}
+	a := f.ask(`Create a shelf called "Poetry" with the colour "*red*"`).Answer
+	if a.Plan == nil || !strings.HasSuffix(a.Text, "I found no field for “*red*”.") || !strings.Contains(a.Markup, `\*red\*`) {
+		t.Errorf("%+v", a)
 	}
 }
 

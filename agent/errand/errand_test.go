@@ -73,6 +73,7 @@ func lendingDesk() map[string]Page {
 			control("button", "Apply", page.Detail{Form: 1, Submits: true}),
 		}},
 	}
+	maps.Copy(pages, stacks())
 	for path, p := range pages {
 		pages[path] = Page{URL: "https://desk.example.org" + path, Title: p.Title, Elements: slices.Concat(frame, p.Elements)}
 	}
@@ -81,7 +82,53 @@ func lendingDesk() map[string]Page {
 		control("button", "Cancel", page.Detail{Area: "dialog"}),
 		control("button", "Confirm", page.Detail{Area: "dialog"}),
 	}}
+	pages["✕ Withdraw"] = Page{Title: "Books", Elements: []page.Element{
+		control("button", "Cancel", page.Detail{Area: "dialog"}),
+		control("link", "OK", page.Detail{Area: "dialog"}),
+	}}
 	return pages
+}
+
+// stacks is the desk's older part: its forms mark nothing as required, and its labels begin with verbs and icons.
+func stacks() map[string]Page {
+	row := func(number, title string) []page.Element {
+		text := number + " | " + title
+		return []page.Element{
+			control("checkbox", number, page.Detail{Row: text, Form: 1}),
+			control("link", "Show in row "+number, page.Detail{Name: "Show", Row: text, Path: "/books/view/" + number}),
+			control("link", "Edit in row "+number, page.Detail{Name: "Edit", Row: text, Path: "/books/" + number}),
+		}
+	}
+	const folded = "More"
+	return map[string]Page{
+		"/books": {Title: "Books", Elements: slices.Concat([]page.Element{
+			control("heading", "Books (2 found)", page.Detail{}),
+			control("link", "+ New book", page.Detail{Path: "/books/new"}),
+			control("link", "Your loans", page.Detail{Path: "/loans?mine"}),
+			control("link", "List loans", page.Detail{Path: "/loans"}),
+			control("link", "Your details", page.Detail{Path: "/me"}),
+			control("button", "Remove selected", page.Detail{Form: 1, Submits: true, Disabled: true}),
+		}, row("1", "Salt and Stone"), row("2", "Night Trains"))},
+		"/books/new": {Title: "New book", Elements: []page.Element{
+			control("textbox", "Heading", page.Detail{Form: 1}),
+			control("textbox", "Publisher", page.Detail{Form: 1}),
+			control("combobox", "Type", page.Detail{Form: 1, Options: []string{"Novel", "Atlas"}}),
+			control("button", "Submit", page.Detail{Form: 1, Submits: true}),
+		}},
+		"/books/2": {Title: "2 Night Trains", Elements: []page.Element{
+			control("link", "Next book", page.Detail{Path: "/books/3"}),
+			control("button", "✕ Withdraw", page.Detail{}),
+			control("link", folded, page.Detail{Form: 1}),
+			control("textbox", "Note", page.Detail{Form: 1, Kind: "textarea"}),
+			control("checkbox", "In stock", page.Detail{Form: 1, Checked: true}),
+			control("button", "Submit", page.Detail{Form: 1, Submits: true}),
+			control("textbox", "Description", page.Detail{Form: 1, Via: folded, Kind: "textarea", Value: "A journey."}),
+			control("radio", "Keep", page.Detail{Form: 1, Via: folded, Checked: true}),
+			control("radio", "Archive", page.Detail{Form: 1, Via: folded}),
+			control("combobox", "Archive", page.Detail{Form: 1, Via: folded, Options: []string{"Worn", "Lost"}}),
+			control("combobox", "Demand", page.Detail{Form: 1, Via: folded, Options: []string{"Low", "Urgent"}}),
+		}},
+	}
 }
 
 // walk plays a request through the desk. Chunks are parted by >, and a question to the user is marked by ?.
@@ -133,6 +180,21 @@ func TestStepsWithNoModel(t *testing.T) {
 		{"/readers/R-17", "Deactivate this reader", "Active=no, Save"},
 		{"/readers/R-17", "Rename this reader to Ada Lane", "Name=Ada Lane, Save"},
 		{"/readers/R-17", "She moved away, stop subscribing her", "Unsubscribe"},
+		{"/books", "Show the loans", "List loans"},
+		{"/books", "Show my loans", "Your loans"},
+		{"/books", "Open my details", "Your details"},
+		{"/books", "Remove Night Trains", "2=yes, Remove selected"},
+		{"/books", `Add the note "Torn cover" to book 2`, "Edit in row 2 > Note=Torn cover, Submit"},
+		{"/books", "Create a book", "+ New book > Heading=, Submit"},
+		{"/books/new", "Add a book called Deep Water for the publisher Harbour Press", "Heading=Deep Water, Publisher=Harbour Press, Submit"},
+		{"/books/new", `Add an atlas "Coasts"`, "Heading=Coasts, Type=Atlas, Submit"},
+		{"/books/2", "Add a book called Deep Water", "nothing"},
+		{"/books/2", "Go to the next book", "Next book"},
+		{"/books/2", "Withdraw this book", "✕ Withdraw > OK"},
+		{"/books/2", "Take this book out of stock", "In stock=no, Submit"},
+		{"/books/2", "Archive this book as lost", "More, Archive=yes, Archive=Lost, Submit"},
+		{"/books/2", "Make this urgent", "More, Demand=Urgent, Submit"},
+		{"/books/2", `Comment "Very popular"`, "Note=Very popular, Submit"},
 	} {
 		if got := walk(c[0], c[1], Help{}); got != c[2] {
 			t.Errorf("%q on %s\n got %s\nwant %s", c[1], c[0], got, c[2])
@@ -155,6 +217,20 @@ func TestNothingIsDoneToARecordThatWasNotAskedFor(t *testing.T) {
 		if got := walk("/readers/R-17", request, eager); strings.Contains(got, "Delete") || strings.Contains(got, "Remind") || strings.Contains(got, "Save") {
 			t.Errorf("%q: %s", request, got)
 		}
+	}
+}
+
+func TestRowsAreTickedOnlyWhereJustTheNamedOneIsMeant(t *testing.T) {
+	books := lendingDesk()["/books"]
+	removes := func(request string) bool {
+		return slices.ContainsFunc(Next(request, nil, books, Help{}).Steps, func(s Step) bool { return s.Element.Label == "Remove selected" })
+	}
+	if !removes("Remove book 2") || removes("Remove the book") || removes("Remove book 7") || removes("Remove Night Buses") {
+		t.Error("the row that is ticked is not the one that is named")
+	}
+	books.Elements[slices.IndexFunc(books.Elements, func(e page.Element) bool { return e.Label == "1" })].Detail.Checked = true
+	if removes("Remove book 2") {
+		t.Error("a row that the user had ticked would go too")
 	}
 }
 
@@ -217,7 +293,7 @@ func TestEveryStepIsOnThePageAndEveryValueInTheRequest(t *testing.T) {
 		Locate(request, p)
 		for _, s := range Next(request, done, p, Help{Click: func(labels []string) string { return labels[0] }}).Steps {
 			onPage := slices.ContainsFunc(p.Elements, func(e page.Element) bool { return e.Label == s.Element.Label })
-			sourced := strings.Contains(request, s.Value) || slices.Contains(s.Element.Detail.Options, s.Value) || s.Element.Role == "checkbox"
+			sourced := strings.Contains(request, s.Value) || slices.Contains(s.Element.Detail.Options, s.Value) || slices.Contains(tickRoles, s.Element.Role)
 			if !onPage || !sourced || s.Element.Detail.Secret && s.Value != "" {
 				t.Fatalf("%q gave %+v", request, s)
 			}

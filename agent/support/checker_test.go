@@ -33,6 +33,17 @@ func outcome(sentence string, v Verdict) string {
 	return strings.Join(parts, ", ")
 }
 
+func TestAMeasureOfTwoWordsIsNoSubject(t *testing.T) {
+	uploads := []Passage{{Locale: "en", Text: "A video must not be larger than 80 megabytes. Price lists are text files of at most 2 megabytes."}}
+	c := New(Sources{Question: "What is the maximum file size for videos?", Locale: "en", Passages: uploads})
+	if quote := c.BestQuote(0); !strings.HasPrefix(quote, "A video") {
+		t.Errorf("the closest sentence is %q", quote)
+	}
+	if v := c.Check("The maximum file size for videos is 2 megabytes.", []int{0}); len(v.Supports) > 0 {
+		t.Errorf("%+v", v)
+	}
+}
+
 func TestCheck(t *testing.T) {
 	const winter, hours = "How much is a winter berth?", "When is the office open?"
 	for _, c := range []struct {

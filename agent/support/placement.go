@@ -73,10 +73,13 @@ func (c *Checker) outdoes(f *figure, rival, own place, subjects []subject) bool 
 	if rival.unit.passage != own.unit.passage || own.figure.dimension == plainNumber && own.figure.counts == nil && !own.unit.row {
 		margin = 1.5
 	}
+	// "Must not be larger than" sets the same bound as "at most", so a word such as "maximum" fits both.
+	alike := own.figure.bound*rival.figure.bound < 0 && own.unit.denies() != rival.unit.denies()
+	bounds := !alike && f.bound != 0 && f.bound == own.figure.bound && f.bound != rival.figure.bound
 	for _, s := range subjects {
-		forOwn, forRival := weightAction*when(f.bound != 0 && f.bound == own.figure.bound && f.bound != rival.figure.bound), 0.0
+		forOwn, forRival := weightAction*when(bounds), 0.0
 		for _, t := range s.terms {
-			if weight := t.weight; !t.implied && !c.isGeneral(t.word) {
+			if weight := t.weight; !t.implied && !c.isGeneral(t.word) && (!alike || weight > weightLight) {
 				if own.unit.row && rival.unit.row {
 					weight = max(weight, weightAction) // "first" and "normal" name rows
 				}

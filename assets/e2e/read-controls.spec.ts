@@ -18,6 +18,18 @@ test("list_controls tells forms, closed tabs and the rows that the query names",
   expect(elements.filter(({ detail }) => detail?.row)).toHaveLength(12);
 });
 
+test("a heading may open its section, and a button with nothing to send only leads somewhere", async ({ host }) => {
+  await host.show(`<form method="post"><h3><a href="#more">More</a></h3><div hidden><label>Kind <input></label></div>
+    <h3>Notes <a href="#notes">link</a></h3><div hidden><label>Note <input></label></div></form>
+    <form method="get"><input type="hidden" name="action" value="edit"><button>Edit</button></form>
+    <form method="post"><button>Delete</button></form><form><button>Star</button></form>
+    <form method="get"><input aria-label="Words"><button>Find</button></form>`);
+  const { elements = [] } = await host.read("list_controls");
+  const having = (key: "via" | "submits") => elements.filter(({ detail }) => detail?.[key]).map(({ label }) => label);
+  expect(having("via")).toEqual(["Kind"]);
+  expect(having("submits")).toEqual(["Delete", "Star", "Find"]);
+});
+
 test("only a modal dialog takes the place of the page", async ({ host, page }) => {
   await host.show(`<button>Archive</button><dialog open aria-label="Cookies"><button>OK</button></dialog>`);
   const areas = async () => (await host.read("list_controls")).elements?.map((e) => `${e.label} ${e.detail?.area}`);

@@ -162,7 +162,7 @@ export class Runs {
 
   /** Asks for the next chunk. Should that be refused, the account stays, with a button to ask again. */
   private async goOn(player: Player): Promise<void> {
-    await player.ledger.delivered();
+    await Promise.all([player.ledger.delivered(), stillness()]);
     if (player !== this.player) return;
     this.shell.open();
     await this.session.carryOn(player.ledger.run);
@@ -276,6 +276,13 @@ export class Runs {
       this.container,
     );
   }
+}
+
+/** Waits up to a second for the page's animations, since a dialog that is fading in cannot be read yet. */
+async function stillness(): Promise<void> {
+  const moves = (one: Animation) =>
+    one.playState === "running" && Number(one.effect?.getComputedTiming().endTime) < 1000;
+  for (let i = 0; i < 20 && document.getAnimations().some(moves); i++) await new Promise((go) => setTimeout(go, 50));
 }
 
 const goesOn = ({ status, plan }: Run) => status === "done" && plan.goes_on;
