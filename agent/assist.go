@@ -30,7 +30,8 @@ func (t *turn) converse(ctx context.Context) (answer.Draft, error) {
 		}
 	}
 	d, err := t.loop(ctx)
-	if prompt.IsOurs(d.Text) {
+	// A small model may repeat what it was made to say, or what emit_plan told it.
+	if prompt.IsOurs(d.Text) || t.plan != nil && strings.HasPrefix(d.Text, "The user ") {
 		d = answer.Draft{}
 	}
 	if err == nil && t.prompt.Native && saysNothing(d) && t.plan == nil && !t.triedSkill() && t.lookUpBySkill(ctx) {
@@ -59,7 +60,7 @@ func saysNothing(d answer.Draft) bool {
 // rule, asks back, or judges a task that is under way.
 func (t *turn) settles(d answer.Draft) bool {
 	_, sure := certain(t.lookup.plans)
-	return t.rejectedPlans > 0 || len(d.Citations) > 0 && !sure || strings.HasSuffix(d.Text, "?") || t.req.Continues != "" && d.Claims > 0
+	return (t.rejectedPlans > 0 || len(d.Citations) > 0) && !sure || strings.HasSuffix(d.Text, "?") || t.req.Continues != "" && d.Claims > 0
 }
 
 // assist tries to make a plan for a request. marked is the plan that the model named in prose, if any.

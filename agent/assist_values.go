@@ -26,6 +26,16 @@ func (t *turn) takeValues(ctx context.Context, about string, inputs []history.Pl
 	return task.Assign(t.wish(), about, fieldsOf(inputs), t.fieldPicker(ctx)).Steps
 }
 
+// valuesLeftOut are those that code finds in the request, and that the model gave to no field.
+func (t *turn) valuesLeftOut(about string, inputs []history.PlanInput, given []task.Step) []task.Step {
+	if task.WantsDraft(t.asked) && len(task.Quotations(t.asked)) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(task.Assign(t.wish(), about, fieldsOf(inputs), nil).Steps, func(found task.Step) bool {
+		return slices.ContainsFunc(given, func(s task.Step) bool { return s.Target != found.Target && task.Same(s.Value, found.Value) })
+	})
+}
+
 func fieldsOf(inputs []history.PlanInput) []task.Field {
 	labels := inputLabels(inputs)
 	fields := make([]task.Field, len(labels))

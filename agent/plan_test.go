@@ -40,6 +40,8 @@ func TestACuratedPlanIsAdoptedWithTheUsersValuesOnly(t *testing.T) {
 	}{
 		"by emit_plan":        {native(), []ollamatest.Reply{emits(map[string]any{"guide": "p1", "values": "Kind = child\nGuardian = John Doe"}), says("Here it is.")}},
 		"with values as JSON": {native(), []ollamatest.Reply{emits(map[string]any{"guide": "Register a reader", "values": map[string]any{"Kind": "child", "Guardian": "John Doe"}}), says("Here it is.")}},
+		"without its values":  {native(), []ollamatest.Reply{emits(map[string]any{"guide": "p1", "values": "Kind = adult"}), says("The user now sees the plan.")}},
+		"after a rejection":   {native(), []ollamatest.Reply{emits(map[string]any{"guide": "p1", "values": "Sort = child"}), says("I have corrected it.")}},
 		"by a marker":         {native(), []ollamatest.Reply{says("[p1]")}},
 		"after mere prose":    {native(), []ollamatest.Reply{says("Just click around.")}},
 		"with no tool calls":  {constrained(), nil},
@@ -49,6 +51,7 @@ func TestACuratedPlanIsAdoptedWithTheUsersValuesOnly(t *testing.T) {
 			turn := f.ask(request, c.replies...)
 			hasValues(t, turn, map[string]string{"Kind": "child"})
 			hasMode(t, turn, history.ModeVerified)
+			lacks(t, turn.Answer.Text, "The user")
 			lacks(t, f.shown(), "John Doe", "click around\"}}")
 			if !turn.Answer.Plan.Filled || len(turn.Calls) != len(c.replies) {
 				t.Errorf("%+v after %d calls", turn.Answer.Plan, len(turn.Calls))

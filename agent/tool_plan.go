@@ -61,7 +61,9 @@ func (t *turn) takePlan(ctx context.Context, args arguments) error {
 		if err != nil {
 			return err
 		}
-		return t.adopt(p, task.ReadValues(args.text("values"), inputLabels(plan.Inputs(t.catalog, p))))
+		inputs := plan.Inputs(t.catalog, p)
+		given := task.ReadValues(args.text("values"), inputLabels(inputs))
+		return t.adopt(p, append(t.valuesLeftOut(p.Name+". "+p.Description, inputs, given), given...))
 	}
 	steps, unread := task.ReadSteps(args.text("steps"))
 	switch {
