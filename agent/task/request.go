@@ -28,7 +28,7 @@ const (
 		`download|draft|edit|enable|enter|export|file|fill|filter|flag|follow|forward|get me|give|go|grant|import|invite|label|leave|log|look up|make|mark|move|navigate|open|pin|post|press|print|put|` +
 		`raise|record|redirect|refuse|register|reject|remove|rename|reopen|reply|report|request|reset|restore|save|schedule|search|select|send|set|share|sign (?:in|out|up|me)|sort|star|start|` +
 		`activate|begin|call (?:it|this|up)|carry on|continue|let me|name (?:it|this)|narrow|correct|display|drop|find|fix|get rid of|hide|jump|list|lock|pull up|replace|resolve|respond|resume|revoke|see|show|stop|subscribe|transfer|view|withdraw|` +
-		`submit|switch|tag|take|tick|turn|type|un(?:archive|assign|block|check|follow|lock|pin|star|subscribe|tick|watch)|update|upload|watch`
+		`submit|switch|tag|take|tick|turn|type|accept|publish|reassign|un(?:archive|assign|block|check|follow|lock|pin|publish|star|subscribe|tick|watch)|update|upload|watch`
 	germanVerbs = `(?:änder|aktivier|archivier|bearbeit|beantrag|benenn|buch|deaktivier|druck|entfern|erfass|erstell|exportier|filter|füg|füll|geh|genehmig|klick|kommentier|` +
 		`lad|leg|lehn|lösch|mach|markier|meld|öffn|reich|schick|schließ|send|setz|sortier|speicher|start|such|trag|wähl|wechs(?:el|l)|weis|zeig)(?:e|en Sie|n Sie)?`
 	germanInfinitives = `(?:ändern|anlegen|archivieren|ausfüllen|bearbeiten|drucken|einreichen|eintragen|entfernen|erfassen|erstellen|exportieren|herunterladen|hinzufügen|` +

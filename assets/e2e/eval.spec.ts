@@ -14,7 +14,7 @@ import { Ollama } from "./harness/ollama.ts";
 test("the tasks have the promised shape", () => {
   const tasks = entries.map(({ task }) => task);
   const counts: Record<string, [tuning: number, heldOut: number]> = {};
-  for (const { set, task } of entries.filter(({ set }) => set !== "unseen")) {
+  for (const { set, task } of entries.filter(({ set }) => set !== "wagtail")) {
     const key = `${task.language} ${task.kind}`;
     counts[key] ??= [0, 0];
     counts[key][set === "tuning" ? 0 : 1]++;
@@ -23,7 +23,7 @@ test("the tasks have the promised shape", () => {
   expect(["en", "de", "es"].map((language) => select("all", language).length)).toEqual([75, 9, 9]);
   expect(Object.keys(counts).filter((key) => key.startsWith("en")).length).toBe(9);
   for (const app of ["demo", "django", "gitea"]) expect(select("all", app).length).toBeGreaterThanOrEqual(18);
-  expect(select("all", "wagtail")).toEqual(select("unseen", ""));
+  expect(select("all", "wagtail")).toEqual(select("wagtail", ""));
   expect(new Set(tasks.map(({ id }) => id)).size).toBe(93);
   expect(new Set(tasks.map(({ request }) => request)).size).toBe(93);
   expect(tasks.filter((task) => (task.kind === "curated") !== (isErrand(task) && !!task.plan)).length).toBe(0);
@@ -163,7 +163,7 @@ test("the table keeps the sets apart, and replayed results out of the cache's fi
       result({}),
       result({ ...wrong, replayed: true, calls: [{}] }),
       result({ set: "held-out" }),
-      result({ set: "unseen", kind: "views" }),
+      result({ set: "wagtail", kind: "views" }),
       result({ language: "de", ...wrong }),
     ],
     72,

@@ -30,6 +30,13 @@ test("a heading may open its section, and a button with nothing to send only lea
   expect(having("submits")).toEqual(["Delete", "Star", "Find"]);
 });
 
+test("an entry of an invisible menu is called by its text", async ({ host }) => {
+  await host.show(`<button aria-controls="menu">Reports <b style="visibility: hidden">new</b></button>
+    <ul id="menu" style="visibility: hidden"><li><a href="/late"><i class="icon-clock"></i><span>Late loans</span></a></ul>`);
+  const { elements = [] } = await host.read("list_controls");
+  expect(elements.map(({ label }) => label)).toEqual(["Reports", "Late loans"]);
+});
+
 test("only a modal dialog takes the place of the page", async ({ host, page }) => {
   await host.show(`<button>Archive</button><dialog open aria-label="Cookies"><button>OK</button></dialog>`);
   const areas = async () => (await host.read("list_controls")).elements?.map((e) => `${e.label} ${e.detail?.area}`);

@@ -1,6 +1,9 @@
 import type { Page } from "@playwright/test";
 import type { Review, Run, ServerFrame, Turn } from "../widget/protocol.gen.ts";
 
+/** Wagtail's editor reports by itself that it is open. */
+const heartbeat = "/admin/editing-sessions/";
+
 /** Tab is what crosses the wire of one browser tab: Lotse's frames, and the application's requests that may write. */
 export class Tab {
   /** The turns that have ended, and each run as it was last sent. */
@@ -26,8 +29,8 @@ export class Tab {
     });
     page.on("request", (request) => {
       const [method, url] = [request.method(), new URL(request.url())];
-      if (url.origin === origin && !["GET", "HEAD", "OPTIONS"].includes(method) && !this.approval)
-        this.strays.push(`${method} ${url.pathname}`);
+      const writes = !["GET", "HEAD", "OPTIONS"].includes(method) && !url.pathname.startsWith(heartbeat);
+      if (url.origin === origin && writes && !this.approval) this.strays.push(`${method} ${url.pathname}`);
     });
   }
 

@@ -77,7 +77,7 @@ const rows: [name: string, target: string, figure: Figure][] = [
 const columns: [name: string, takes: (result: Result) => boolean][] = [
   ["English, tuning", ({ language, set }) => language === "en" && set === "tuning"],
   ["English, held out", ({ language, set }) => language === "en" && set === "held-out"],
-  ["English, unseen application", ({ set }) => set === "unseen"],
+  ["English, Wagtail", ({ set }) => set === "wagtail"],
   ["German and Spanish", ({ language }) => language !== "en"],
 ];
 

@@ -1,9 +1,9 @@
 import { isAuthored, type Task } from "../task.ts";
 import { heldOut } from "./held-out.ts";
 import { tuning } from "./tuning.ts";
-import { unseen } from "./unseen.ts";
+import { wagtail } from "./wagtail.ts";
 
-export type TaskSet = "tuning" | "held-out" | "unseen";
+export type TaskSet = "tuning" | "held-out" | "wagtail";
 
 export interface Entry {
   set: TaskSet;
@@ -16,13 +16,13 @@ const place = ({ task }: Entry) => [task.app, isAuthored(task.kind) ? 0 : 1, tas
 export const entries: Entry[] = [
   ...tuning.map((task) => ({ set: "tuning" as const, task })),
   ...heldOut.map((task) => ({ set: "held-out" as const, task })),
-  ...unseen.map((task) => ({ set: "unseen" as const, task })),
+  ...wagtail.map((task) => ({ set: "wagtail" as const, task })),
 ].sort((a, b) => place(a).localeCompare(place(b), "en"));
 
 /** `only` is a regular expression for a task's whole id, kind, language or application, or for the word "shared". */
 export function select(set: string, only: string): Entry[] {
-  if (!["tuning", "held-out", "unseen", "all"].includes(set))
-    throw new Error(`SET is tuning, held-out, unseen or all, not "${set}".`);
+  if (!["tuning", "held-out", "wagtail", "all"].includes(set))
+    throw new Error(`SET is tuning, held-out, wagtail or all, not "${set}".`);
   const pattern = new RegExp(`^(?:${only || ".*"})$`);
   const found = entries
     .filter((entry) => set === "all" || entry.set === set)

@@ -159,7 +159,9 @@ export class Names {
     if (this.barred(node) || isOpaque(node) || holdsValue(role) || node.localName === "input") return " ";
     const style = getComputedStyle(node);
     if (!named) {
-      const hidden = style.display === "none" || style.visibility === "hidden" || attr(node, "aria-hidden") === "true";
+      // All of a closed menu may be invisible, and its entries still have names.
+      const faded = style.visibility === "hidden" && getComputedStyle(parentOf(node) ?? node).visibility !== "hidden";
+      const hidden = style.display === "none" || faded || attr(node, "aria-hidden") === "true";
       if (hidden || /^(menu|group|tooltip)$/.test(role)) return "";
     }
     const own = attr(node, "aria-label") || attr(node, "alt");
