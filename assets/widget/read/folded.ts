@@ -41,7 +41,7 @@ export function foldedControls(survey: Survey): Folded[] {
 /** The control that is all of the heading before a section. */
 function foldingTitle({ previousElementSibling: heading }: Element): Element | undefined {
   const control = heading?.matches("h2,h3,h4,legend") && heading.querySelector("button,[href^='#']");
-  return control && control.textContent.trim() === heading.textContent.trim() ? control : undefined;
+  return control && control.textContent.trim() === heading?.textContent.trim() ? control : undefined;
 }
 
 function openerBeside(el: Element, parent: Box): Box | undefined {
