@@ -87,9 +87,10 @@ func (t *turn) assist(ctx context.Context, marked *history.Plan) {
 func (t *turn) assistUnsure(ctx context.Context) {
 	told := len(t.prompt.Found.Quotes) > 0 && t.req.Continues == "" && (t.kind != task.Order || asksToRead.MatchString(t.asked))
 	place, located := certain(t.lookup.places)
+	idle := t.kind == task.Statement && len(t.lookup.places) == 0 && !task.Prescribes(t.asked)
 	// "Show me the reports" asks for what is behind a link, and "Show me the Save button" for a place.
 	pointed := located && place.Sought && t.req.Continues == "" && (t.kind != task.Order || place.Role != "link")
-	if t.kind != task.Order && told || pointed {
+	if t.kind != task.Order && (told || idle) || pointed {
 		return
 	}
 	plain := t.nextChunk(ctx, false)

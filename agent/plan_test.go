@@ -158,6 +158,14 @@ func TestAValueWithNoFieldIsNamedAsPlainText(t *testing.T) {
 	}
 }
 
+func TestAStatementOfHowAFieldShouldBeIsATask(t *testing.T) {
+	f := newFixture(t, constrained())
+	f.page.controls = []page.Element{{Handle: "e2", Label: "City", Role: "textbox"}}
+	if steps := f.ask("The city should be Kiel").Answer.Plan.Steps(); len(steps) != 1 || steps[0].Target.Handle != "e2" {
+		t.Errorf("%+v", steps)
+	}
+}
+
 func TestTheModelPicksAFieldOnlyWhereCodeCannot(t *testing.T) {
 	f := newFixture(t, constrained())
 	turn := f.ask("Register a reader, a pensioner, before lunch", says(`{"values":{"pensioner":"Kind","lunch":"none","John Doe":"Guardian"}}`))

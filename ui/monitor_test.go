@@ -151,7 +151,7 @@ func TestListsAreMarkedPagedAndAudited(t *testing.T) {
 	w.anna.send("POST", "/api/v1/domains/a/ask", `{"question": "a trial"}`).has(200)
 	today, list := time.Now().Format(time.DateOnly), "/admin/domains/a/interactions?"
 	w.rita.send("GET", list+"mode=interrupted", "").has(200, "cut off", `is-interrupted">`, "!Unknown rule", "!future")
-	w.rita.send("GET", list+"text=FUTURE&page=9&to="+today, "").has(200, "from the future", "Unknown rule 2", "!cut off")
+	w.rita.send("GET", list+"text=FUTURE&page=9&to="+today, "").has(200, "from the future", fmt.Sprint("Unknown rule ", agent.ModeRule+1), "!cut off")
 	w.rita.send("GET", list+"by=staff", "").has(200, "a trial", "!secret-word", "interactions.csv?by=staff")
 	if got := fetched[monitor.Turns](w.rita, "interactions?by=users&limit=2&page=2"); got.Total != 3 || len(got.Turns) != 1 || got.Turns[0].Question != "cut off" {
 		t.Errorf("%+v", got)

@@ -186,6 +186,10 @@ func withExample(folder fstest.MapFS, e example) fstest.MapFS {
 		}
 	}
 	folder = maps.Clone(folder)
+	// A Tool with a secret is for a domain that knows its users.
+	if strings.Contains(e.text, "{secret:") {
+		folder["domain.yaml"] = &fstest.MapFile{Data: []byte(string(folder["domain.yaml"].Data) + "identity: sso\n")}
+	}
 	folder[e.file()] = &fstest.MapFile{Data: []byte(e.text)}
 	return folder
 }
