@@ -20,15 +20,20 @@ func (t *turn) takeValues(ctx context.Context, about string, inputs []history.Pl
 		return nil
 	}
 	fromElsewhere := task.PointsAtPage(t.asked) || len(t.prompt.Pinned)+len(t.prompt.Found.Own) > 0 && task.SpeaksOfSelf(t.asked)
-	if task.WantsDraft(t.asked) && len(task.Quotations(t.asked)) == 0 || fromElsewhere {
+	if t.leavesWording() || fromElsewhere {
 		return t.writeValues(ctx, labels)
 	}
 	return task.Assign(t.wish(), about, fieldsOf(inputs), t.fieldPicker(ctx)).Steps
 }
 
+// leavesWording reports whether the user asks to have text written, and quotes none.
+func (t *turn) leavesWording() bool {
+	return task.WantsDraft(t.asked) && len(task.Quotations(t.asked)) == 0
+}
+
 // valuesLeftOut are those that code finds in the request, and that the model gave to no field.
 func (t *turn) valuesLeftOut(about string, inputs []history.PlanInput, given []task.Step) []task.Step {
-	if task.WantsDraft(t.asked) && len(task.Quotations(t.asked)) == 0 {
+	if t.leavesWording() {
 		return nil
 	}
 	return slices.DeleteFunc(task.Assign(t.wish(), about, fieldsOf(inputs), nil).Steps, func(found task.Step) bool {

@@ -179,13 +179,16 @@ func (f *form) firstText() int {
 
 // creates reports whether a form makes the new thing that is asked for. One that shows a record would change that record.
 func (s *scene) creates(f *form) bool {
+	if s.wish.Aim != task.Create {
+		return false
+	}
 	submit, sends := s.submit(f)
 	own, first := slices.Concat(s.place, wordsOf(submit)), f.firstText()
 	// The thing may be called by its kind: "a bug", where the form makes tickets.
 	kind := func(e page.Element) bool {
 		return some(s.object(), support.Words(strings.Join(e.Detail.Options, ". "))) && some(wordsOf(e), kindWords)
 	}
-	return s.wish.Aim == task.Create && sends && first >= 0 && f.fields[first].Detail.Value == "" &&
+	return sends && first >= 0 && f.fields[first].Detail.Value == "" &&
 		some(createWords, own) && (some(s.object(), own) || len(s.object()) == 0 || slices.ContainsFunc(f.fields, kind))
 }
 

@@ -12,10 +12,13 @@ var onTicked = regexp.MustCompile(`(?i)selected|checked|marked|ausgewählt|marki
 
 // tickRow does a deed that a list offers only for its ticked rows, if the request names just one and no other is ticked.
 func (s *scene) tickRow() Chunk {
+	if s.wish.Aim != task.Act {
+		return Chunk{}
+	}
 	deed := slices.IndexFunc(s.Elements, func(e page.Element) bool {
 		return slices.Contains(clickRoles, e.Role) && e.Detail.Row == "" && s.hasVerb(wordsOf(e)) && onTicked.MatchString(name(e)+" "+e.Detail.Via)
 	})
-	if s.wish.Aim != task.Act || deed < 0 {
+	if deed < 0 {
 		return Chunk{}
 	}
 	var named []page.Element
