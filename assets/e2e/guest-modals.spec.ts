@@ -12,6 +12,8 @@ for (const library of ["mui", "antd", "vaadin", "shoelace"] as const) {
     await page.getByRole("button", { name: "Delete" }).first().click();
     const confirm = page.getByRole("button", { name: "Confirm", exact: true });
     await confirm.click({ trial: true });
+    // antd takes the focus once more as its animation ends, and a button can stand still before that has begun.
+    if (library === "antd") await expect(page.locator("body[data-opened]")).toBeAttached();
 
     await panel.launcher.click();
     await expect(panel.input).toBeFocused();

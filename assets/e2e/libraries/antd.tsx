@@ -66,6 +66,7 @@ function App() {
         title="Delete order?"
         okText="Confirm"
         open={!!order.asking}
+        afterOpenChange={(open) => document.body.toggleAttribute("data-opened", open)}
         onOk={shop.confirmDelete}
         onCancel={() => update({ asking: "" })}
       >
