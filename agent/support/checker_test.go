@@ -44,6 +44,17 @@ func TestAMeasureOfTwoWordsIsNoSubject(t *testing.T) {
 	}
 }
 
+func TestRowsAreToldApartByWordsThatMeanTheSameElsewhere(t *testing.T) {
+	times := []Passage{{Locale: "en", Text: "| Severity | First reply |\n|---|---|\n| Critical | 1 hour |\n| Major | 4 hours |\n| Minor | 2 days |"}}
+	for figure, want := range map[string]string{"4 hours": "cites 0", "1 hour": "flags 1 hour, contradicted", "2 days": "flags 2 days, contradicted"} {
+		sentence := "For a major issue, the first reply is due within " + figure + "."
+		c := New(Sources{Question: "How fast must we reply to a major issue?", Locale: "en", Passages: times})
+		if got := outcome(sentence, c.Check(sentence, []int{0})); got != want {
+			t.Errorf("%q: got %q, want %q", sentence, got, want)
+		}
+	}
+}
+
 func TestCheck(t *testing.T) {
 	const winter, hours = "How much is a winter berth?", "When is the office open?"
 	for _, c := range []struct {
@@ -128,6 +139,12 @@ func TestSentencesInheritTheirSubject(t *testing.T) {
 		{Sources{Question: "And the notice?", Earlier: []string{"How much is a winter berth?"}}, [][2]string{
 			{"14 days.", "flags 14 days, contradicted"},
 			{"Six weeks.", "cites 0"},
+		}},
+		{Sources{Question: "What is the notice?", Earlier: []string{"How much is a winter berth?"}}, [][2]string{
+			{"14 days.", "flags 14 days, contradicted"},
+		}},
+		{Sources{Question: "Who handles this complaint?", Earlier: []string{"I want to book a summer berth for my boat."}}, [][2]string{
+			{"Complaints are handled by Ms Okafor.", "cites 1"},
 		}},
 	} {
 		c.sources.Passages = marina()

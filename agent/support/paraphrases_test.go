@@ -52,6 +52,7 @@ type turn struct {
 	paraphrase
 	passages []*passage
 	reader   *reader
+	earlier  []string
 }
 
 // readTurns takes every nth case of a file.
@@ -72,11 +73,11 @@ func readTurns(t *testing.T, casesFile, passagesFile string, nth int) []turn {
 		own := read[p.PassageID]
 		others := slices.DeleteFunc(slices.Clone(sets[p.Set]), func(o *passage) bool { return o == own })
 		bearing := map[*passage]float64{}
-		for j, b := range (turn{p, others, r}).checker().asked.bearings {
+		for j, b := range (turn{p, others, r, nil}).checker().asked.bearings {
 			bearing[others[j]] = b
 		}
 		slices.SortStableFunc(others, func(a, b *passage) int { return cmp.Compare(bearing[b], bearing[a]) })
-		out = append(out, turn{p, append([]*passage{own}, others[:min(len(others), 2+i%6)]...), r})
+		out = append(out, turn{p, append([]*passage{own}, others[:min(len(others), 2+i%6)]...), r, nil})
 	}
 	return out
 }
@@ -86,7 +87,7 @@ func (u turn) checker() *Checker {
 	for i, p := range u.passages {
 		p.index = i
 	}
-	return newChecker(u.reader, Sources{Question: u.Question, Locale: u.Locale}, u.passages)
+	return newChecker(u.reader, Sources{Question: u.Question, Earlier: u.earlier, Locale: u.Locale}, u.passages)
 }
 
 // A tally counts cases. Cited is by marking: right, none, wrong.
@@ -154,5 +155,21 @@ func TestParaphrases(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAnEarlierQuestionOnAnotherSubjectCostsFewCitations(t *testing.T) {
+	turns := readTurns(t, "tuning.jsonl", "passages.json", 3)
+	var alone, second int
+	for i, u := range turns {
+		if !u.Supported {
+			continue
+		}
+		alone += count(len(u.checker().Check(u.Sentence, nil).Supports) > 0)
+		u.earlier = []string{turns[(i+len(turns)/2)%len(turns)].Question}
+		second += count(len(u.checker().Check(u.Sentence, nil).Supports) > 0)
+	}
+	if t.Logf("cited as a first question: %d; as a second: %d", alone, second); alone == 0 || 100*second < 93*alone {
+		t.Error("more than 7% of the citations are lost")
 	}
 }

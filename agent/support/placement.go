@@ -1,6 +1,9 @@
 package support
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A place is one occurrence of a figure in a passage.
 type place struct {
@@ -80,10 +83,13 @@ func (c *Checker) outdoes(f *figure, rival, own place, subjects []subject) bool 
 		forOwn, forRival := weightAction*when(bounds), 0.0
 		for _, t := range s.terms {
 			if weight := t.weight; !t.implied && !c.isGeneral(t.word) && (!alike || weight > weightLight) {
+				toward := c.closeness(t.word, rival) - c.closeness(t.word, own)
 				if own.unit.row && rival.unit.row {
 					weight = max(weight, weightAction) // "first" and "normal" name rows
+					// A table may tell apart words that mean the same elsewhere: "major" and "critical".
+					toward = cmp.Or(toward, when(c.found(t.word, rival.unit.written()) == 1)-when(c.found(t.word, own.unit.written()) == 1))
 				}
-				d := weight * (c.closeness(t.word, rival) - c.closeness(t.word, own))
+				d := weight * toward
 				forRival, forOwn = forRival+max(d, 0), forOwn+max(-d, 0)
 			}
 		}

@@ -39,26 +39,25 @@ func (c *Checker) readQuestion(text string, earlier []string) *question {
 			q.proposed = append(q.proposed, f)
 		}
 	}
-	follows := substance(q.written()) < 2 || q.has(roleRefers) || len(q.tokens) > 1 && (q.tokens[0].role|q.tokens[1].role)&roleAnd != 0
+	var before []term
 	for _, text := range slices.Backward(earlier) {
 		s := c.read(text, languageIn(text, c.language))
 		q.given, q.earlier = append(q.given, s.figures...), append(q.earlier, s.written()...)
-		if follows && substance(q.inherited) < 2 {
-			q.inherited = append(q.inherited, s.written()...)
+		if substance(before) < 2 {
+			before = append(before, s.written()...)
 		}
 	}
-	// "And a shed?" replaces the fence.
-	q.inherited = slices.DeleteFunc(q.inherited, func(t term) bool {
-		return slices.ContainsFunc(q.terms, func(own term) bool { return c.rivals(t.word, own.word) })
-	})
 	c.weighQuestion(q)
+	if q.inherited = c.inheritance(q, before); q.inherited != nil {
+		c.weighQuestion(q)
+	}
 	return q
 }
 
 func (c *Checker) weighQuestion(q *question) {
 	own := len(distinct(q.written()))
 	q.weighed = distinct(slices.Concat(q.written(), q.inherited))
-	q.bearings = make([]float64, len(c.passages))
+	q.weights, q.bearings = nil, make([]float64, len(c.passages))
 	totals, found := make([]float64, len(c.passages)), make([]float64, len(c.passages))
 	for i, t := range q.weighed {
 		holders := 0.0
