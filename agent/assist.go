@@ -31,7 +31,7 @@ func (t *turn) converse(ctx context.Context) (answer.Draft, error) {
 	}
 	d, err := t.loop(ctx)
 	// A small model may repeat what it was made to say, or what emit_plan told it.
-	if prompt.IsOurs(d.Text) || t.plan != nil && strings.HasPrefix(d.Text, "The user ") {
+	if prompt.IsOurs(d.Text) || t.plan != nil && strings.HasPrefix(d.Text, aboutUser) {
 		d = answer.Draft{}
 	}
 	if err == nil && t.prompt.Native && saysNothing(d) && t.plan == nil && !t.triedSkill() && t.lookUpBySkill(ctx) {
@@ -60,6 +60,7 @@ func saysNothing(d answer.Draft) bool {
 // rule, asks back, or judges a task that is under way.
 func (t *turn) settles(d answer.Draft) bool {
 	_, sure := certain(t.lookup.plans)
+	sure = sure || len(t.workflow()) > 0
 	return (t.rejectedPlans > 0 || len(d.Citations) > 0) && !sure || strings.HasSuffix(d.Text, "?") || t.req.Continues != "" && d.Claims > 0
 }
 
@@ -85,6 +86,9 @@ func (t *turn) assist(ctx context.Context, marked *history.Plan) {
 // assistUnsure takes steps that plainly do all that is asked, before a plan that may only sound like it.
 // It guesses only for an order, and not for one to be shown what a passage tells.
 func (t *turn) assistUnsure(ctx context.Context) {
+	if len(t.lookup.plans) == 0 && t.offerWorkflow(ctx) {
+		return
+	}
 	told := len(t.prompt.Found.Quotes) > 0 && t.req.Continues == "" && (t.kind != task.Order || asksToRead.MatchString(t.asked))
 	place, located := certain(t.lookup.places)
 	idle := t.kind == task.Statement && len(t.lookup.places) == 0 && !task.Prescribes(t.asked)
@@ -101,10 +105,12 @@ func (t *turn) assistUnsure(ctx context.Context) {
 		}
 	}
 	switch {
+	case len(t.lookup.plans) > 0 && t.offerWorkflow(ctx):
+	case t.kind == task.Order && !plain.Whole && t.offerNamedControl():
 	case t.kind == task.Order && !told:
-		t.offerChunk(t.nextChunk(ctx, true))
+		t.offerChunk(ctx, t.nextChunk(ctx, true))
 	case plain.Whole || t.kind == task.HowTo && len(plain.Steps) > 0:
-		t.offerChunk(plain)
+		t.offerChunk(ctx, plain)
 	}
 }
 

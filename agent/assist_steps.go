@@ -2,16 +2,12 @@ package agent
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"lotse/agent/answer"
 	"lotse/agent/errand"
 	"lotse/agent/page"
-	"lotse/agent/plan"
 	"lotse/agent/prompt"
-	"lotse/agent/task"
-	"lotse/store/catalog"
 	"lotse/store/history"
 )
 
@@ -59,32 +55,6 @@ func optionsOf(labels []string) []prompt.Target {
 		options[i].Label = label
 	}
 	return options
-}
-
-// offerChunk makes the chunk the turn's plan. A Control that an author registered goes before the element of that name.
-func (t *turn) offerChunk(chunk errand.Chunk) {
-	t.chunk = chunk
-	var steps []plan.Step
-	for _, s := range chunk.Steps {
-		step := plan.Step{Verb: planVerbs[s.Verb], Value: s.Value}
-		control := slices.IndexFunc(t.controls(), func(c *catalog.Control) bool { return task.Same(c.Label, s.Element.Label) && t.controlTarget(c).OnPage })
-		switch n := len(steps); {
-		case control < 0:
-			step.Pointer, step.Provenance = new(elementTarget(s.Element).Pointer), history.ProvenancePage
-		case n > 0 && s.Element.Detail.Via != "" && s.Verb == task.Click && len(t.controls()[control].Prerequisites) > 0:
-			steps = steps[:n-1] // its prerequisites reveal it
-			fallthrough
-		default:
-			step.Control = t.controls()[control].ID
-		}
-		steps = append(steps, step)
-	}
-	if len(steps) == 0 {
-		return
-	}
-	if err := t.proposeSteps(steps, chunk.GoesOn); err != nil {
-		t.agent.log.Debug("chosen steps were rejected", "domain", t.req.Domain)
-	}
 }
 
 // assisted is what code says in place of the model, if it has settled the request.

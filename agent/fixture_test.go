@@ -202,7 +202,7 @@ func (p *fakePage) Read(_ context.Context, r page.Read) (page.Reading, error) {
 	case page.ListControls:
 		return page.Reading{Text: "Loans", Elements: append([]page.Element{button}, p.controls...)}, nil
 	case page.FindElements:
-		if query, _ := r.Args["query"].(string); !strings.Contains(strings.ToLower(query), "return all") {
+		if query, _ := r.Args["query"].(string); !strings.Contains(strings.ToLower(query), "return all") && r.Args["selector"] != "#return" {
 			return page.Reading{Text: "Nothing matches " + query, Miss: true}, nil
 		}
 		button.Score = 0.9

@@ -7,6 +7,7 @@ import (
 
 	"lotse/agent/answer"
 	"lotse/agent/support"
+	"lotse/agent/task"
 	"lotse/search"
 	"lotse/store/history"
 )
@@ -48,12 +49,14 @@ func certain[T any](list []scored[T]) (item T, ok bool) {
 
 func (t *turn) lookUp(ctx context.Context) {
 	done := t.step("look_up", "")
-	passages, err := t.findPassages(ctx, t.asked)
-	if err != nil && ctx.Err() == nil {
-		t.agent.log.Error("Knowledge could not be searched", "domain", t.req.Domain, "cause", err)
+	var err error
+	if t.talk() == task.NoTalk {
+		if t.lookup.passages, err = t.findPassages(ctx, t.asked); err != nil && ctx.Err() == nil {
+			t.agent.log.Error("Knowledge could not be searched", "domain", t.req.Domain, "cause", err)
+		}
+		t.lookup.plans, t.lookup.places = t.findPlans(ctx), t.findPlaces(ctx)
+		t.lookup.lines = t.findLines(ctx)
 	}
-	t.lookup = lookup{passages: passages, plans: t.findPlans(ctx), places: t.findPlaces(ctx)}
-	t.lookup.lines = t.findLines(ctx)
 	t.offer()
 	done(err == nil)
 }
@@ -62,8 +65,8 @@ func (t *turn) lookUp(ctx context.Context) {
 // hits by how much of it each one covers.
 func (t *turn) findPassages(ctx context.Context, query string) ([]scored[search.Passage], error) {
 	judge := answer.Sources{Question: query, Earlier: t.earlierQuestions(), Locale: t.language()}
-	if n := len(t.earlier); n > 0 && followsUp(query) {
-		query += " " + t.earlier[n-1].Question
+	if before := t.followedUp(query); before != "" {
+		query += " " + before
 	}
 	queries := []string{query}
 	for _, locale := range slices.Compact([]string{t.record.Locale, t.catalog.Domain.DefaultLocale()}) {

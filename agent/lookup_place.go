@@ -11,6 +11,7 @@ import (
 	"lotse/agent/errand"
 	"lotse/agent/page"
 	"lotse/agent/support"
+	"lotse/store/catalog"
 	"lotse/store/history"
 )
 
@@ -20,6 +21,8 @@ const maxTargets = 3
 type place struct {
 	answer.Target
 	about string
+	// control is set where the target is a registered one.
+	control *catalog.Control
 }
 
 // findPlaces ranks registered Controls, Zones and the page's own elements together.
@@ -30,18 +33,22 @@ func (t *turn) findPlaces(ctx context.Context) []scored[place] {
 	}
 	question := t.asked
 	var all []scored[place]
-	authored := func(target answer.Target, description string) {
+	authored := func(target answer.Target, description string, control *catalog.Control) {
 		// A description widens what is found, but says less than the label does.
 		score := max(support.Match(question, target.Label), certainScore*support.Match(question, target.Label+". "+description))
 		if target.OnPage {
-			all = append(all, scored[place]{place{target, describeVia(target.Via) + description}, score})
+			all = append(all, scored[place]{place{target, describeVia(target.Via) + description, control}, score})
 		}
 	}
-	for _, c := range t.controls() {
-		authored(t.controlTarget(c), c.Description)
+	controls := t.controls()
+	for _, c := range controls {
+		if target := t.controlTarget(c); !t.outranked(c, controls) {
+			t.shelf.addTarget(target) // in place of a namesake that was read before the question
+			authored(target, c.Description, c)
+		}
 	}
 	for _, z := range t.zones() {
-		authored(answer.Target{Pointer: zonePointer(z), OnPage: t.finder(z.Locator, z.Fallbacks) != ""}, z.Description)
+		authored(answer.Target{Pointer: zonePointer(z), OnPage: t.finder(z.Locator, z.Fallbacks) != ""}, z.Description, nil)
 	}
 	// A failure here costs only candidates: the outline has just been read.
 	reading, _ := t.readPage(ctx, page.FindElements, map[string]any{"query": question})
@@ -51,7 +58,7 @@ func (t *turn) findPlaces(ctx context.Context) []scored[place] {
 			all[at].item.about, all[at].score = about+" "+all[at].item.about, max(all[at].score, e.Score)
 			continue
 		}
-		all = append(all, scored[place]{place{elementTarget(e), about}, e.Score})
+		all = append(all, scored[place]{place{Target: elementTarget(e), about: about}, e.Score})
 	}
 
 	all = t.withLocated(ctx, bestFirst(all))

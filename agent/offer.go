@@ -36,7 +36,7 @@ func (t *turn) offer() {
 	}
 	if t.mayPlan() && t.prompt.Native && (t.kind == task.Order || t.kind == task.HowTo) {
 		found.Forms = t.offerForms(t.lookup.passages[:len(shelved)])
-		t.prompt.Task = t.kind == task.Order || len(found.Plans)+len(found.Forms) > 0
+		t.prompt.Task = t.kind == task.Order || len(found.Plans)+len(found.Forms)+len(t.workflow()) > 0
 	}
 	for _, line := range t.lookup.lines {
 		t.shelf.lines = append(t.shelf.lines, line.item)
@@ -46,8 +46,12 @@ func (t *turn) offer() {
 		if shown || located && p.score < t.lookup.places[0].score {
 			break
 		}
-		t.shelf.other = append(t.shelf.other, p.item.about)
-		found.Targets = append(found.Targets, prompt.Target{Label: p.item.Label, About: p.item.about})
+		// A hint holds the answer back until each sentence is whole, and a place needs none.
+		hint := ""
+		if c := p.item.control; c != nil && !located {
+			hint = c.LLMHint
+		}
+		found.Targets = append(found.Targets, prompt.Target{Label: p.item.Label, About: t.withHint(p.item.about, hint)})
 	}
 	found.Done, found.Banner = t.playedTexts(), t.progress.Banner
 	found.Own = t.findOwnNotes(t.asked, offerScore)
@@ -96,15 +100,18 @@ func (t *turn) offerForms(passages []scored[search.Passage]) (forms []prompt.Tar
 			if form == nil || p.score < offerScore || len(forms) == maxForms || slices.ContainsFunc(forms, func(o prompt.Target) bool { return o.Label == form.Name }) {
 				continue
 			}
-			labels := make([]string, len(form.Fields))
-			for i, field := range form.Fields {
-				labels[i] = field.Label
-			}
-			forms = append(forms, prompt.Target{Label: form.Name, About: strings.Join(labels, "; ")})
-			t.shelf.other = append(t.shelf.other, labels...)
+			forms = append(forms, prompt.Target{Label: form.Name, About: t.withHint(fieldLabels(form), form.LLMHint)})
 		}
 	}
 	return forms
+}
+
+func fieldLabels(form *catalog.Form) string {
+	labels := make([]string, len(form.Fields))
+	for i, field := range form.Fields {
+		labels[i] = field.Label
+	}
+	return strings.Join(labels, "; ")
 }
 
 // namedIn lists the ids of the entities of one kind that a passage names by a token.

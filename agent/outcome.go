@@ -19,6 +19,7 @@ func (t *turn) complete(d answer.Draft) {
 		d.Plan = t.plan
 	}
 	if t.req.Continues == "" && len(t.record.Reviews) == 0 {
+		t.returnCourtesy(&d)
 		t.supplement(&d)
 		t.quoteInstead(&d)
 	}
@@ -66,7 +67,7 @@ func (t *turn) end(status history.Status, d answer.Draft) {
 		e.Observations++
 	}
 	e.NoAnswer, e.RegisteredSteps, e.Guide = d.NoAnswer, registeredSteps(d.Plan), d.Plan != nil && !d.Plan.Proposed
-	e.Citations, e.Unsourced, e.Contradicted, e.Pointers = len(d.Citations), len(d.Flags), d.Contradicted, d.Pointed+seenSteps(d.Plan)
+	e.Citations, e.Unsourced, e.Contradicted, e.Pointers = len(d.Citations), len(d.Flags), d.Contradicted, d.Pointed+t.seenSteps(d.Plan)
 	d.Mode, d.Notices = modeOf(*e), t.notices
 	if d.Citations == nil {
 		d.Citations = []history.Citation{}

@@ -15,7 +15,7 @@ func (t *turn) phrases() phrases {
 	case "de":
 		return phrases{
 			"Dazu habe ich keine verlässliche Auskunft.", "Sie finden es hier:", "Diese Anleitung passt zu Ihrer Frage.", "Diese Stelle passt am besten zu Ihrer Frage:",
-			"Diese Schritte schlage ich vor. Prüfen Sie sie, bevor Sie starten.", "Nächster Teil:", "Ich sehe keinen weiteren Schritt. Prüfen Sie das Ergebnis auf der Seite.",
+			"Diese Schritte schlage ich vor.", "Nächster Teil:", "Ich sehe keinen weiteren Schritt. Prüfen Sie das Ergebnis auf der Seite.",
 			"Ich finde den nächsten Schritt auf dieser Seite nicht.", "Das passt auf mehrere Einträge. Nennen Sie den, den Sie meinen, zum Beispiel:",
 			"Für „%s“ habe ich kein Feld gefunden.",
 			"Frage", "Anwendung", "Seite", "Zeit", "Der Assistent konnte die Frage nicht beantworten.",
@@ -23,7 +23,7 @@ func (t *turn) phrases() phrases {
 	case "es":
 		return phrases{
 			"No tengo información fiable sobre eso.", "Lo encontrará aquí:", "Esta guía corresponde a su pregunta.", "Este es el pasaje que mejor corresponde a su pregunta:",
-			"Propongo estos pasos. Revíselos antes de empezar.", "Siguiente parte:", "No veo ningún paso más. Compruebe el resultado en la página.",
+			"Propongo estos pasos.", "Siguiente parte:", "No veo ningún paso más. Compruebe el resultado en la página.",
 			"No encuentro el siguiente paso en esta página.", "Eso vale para varias entradas. Indique a cuál se refiere, por ejemplo:",
 			"No he encontrado ningún campo para «%s».",
 			"Pregunta", "Aplicación", "Página", "Hora", "El asistente no pudo responder a la pregunta.",
@@ -31,10 +31,35 @@ func (t *turn) phrases() phrases {
 	}
 	return phrases{
 		"I don't have reliable information on that.", "You will find it here:", "This guide matches your question.", "This passage best matches your question:",
-		"I suggest these steps. Check them before you start.", "Next part:", "I see no further step. Check the result on the page.",
+		"I suggest these steps.", "Next part:", "I see no further step. Check the result on the page.",
 		"I cannot find the next step on this page.", "That fits several entries. Name the one you mean, for example:",
 		"I found no field for “%s”.",
 		"Question", "Application", "Page", "Time", "The assistant could not answer this question.",
+	}
+}
+
+// chatPhrases answer small talk. answers takes the application's name.
+type chatPhrases struct{ hello, welcome, answers, teaches, does, guides string }
+
+func (t *turn) chatPhrases() chatPhrases {
+	switch catalog.Language(t.language()) {
+	case "de":
+		return chatPhrases{
+			"Hallo. Wie kann ich helfen?", "Gern geschehen.",
+			"Ich beantworte Fragen zu %s anhand der Dokumentation und dieser Seite und zeige Ihnen, wo Sie etwas finden.",
+			"Ich kann Sie auch Schritt für Schritt durch eine Aufgabe führen.", "Oder ich erledige sie für Sie und frage, bevor ich etwas absende.", "Anleitungen gibt es zum Beispiel hierfür:",
+		}
+	case "es":
+		return chatPhrases{
+			"Hola. ¿En qué puedo ayudarle?", "De nada.",
+			"Respondo a preguntas sobre %s a partir de la documentación y de esta página, y le muestro dónde está cada cosa.",
+			"También puedo guiarle paso a paso en una tarea.", "O la hago por usted, y le pregunto antes de enviar nada.", "Hay guías, por ejemplo, para:",
+		}
+	}
+	return chatPhrases{
+		"Hello. How can I help?", "You're welcome.",
+		"I answer questions about %s from its documentation and from this page, and show you where things are.",
+		"I can also take you through a task step by step.", "Or I do it for you, and ask before I send anything.", "There are guides for tasks such as:",
 	}
 }
 

@@ -24,10 +24,11 @@ func registeredSteps(p *history.Plan) int {
 }
 
 // seenSteps counts the steps whose target was found on the page.
-func seenSteps(p *history.Plan) int {
+func (t *turn) seenSteps(p *history.Plan) int {
 	n := 0
 	for _, step := range stepsOf(p) {
-		if step.Provenance == history.ProvenancePage || step.Provenance == history.ProvenancePattern {
+		zone := step.Target != nil && step.Target.Zone && t.finder(step.Target.Locator, step.Target.Fallbacks) != ""
+		if zone || step.Provenance == history.ProvenancePage || step.Provenance == history.ProvenancePattern {
 			n++
 		}
 	}

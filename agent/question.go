@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/language/display"
 
 	"lotse/agent/support"
+	"lotse/agent/task"
 )
 
 // What a question asks for decides only what code adds when the model leaves it
@@ -21,9 +22,23 @@ var (
 // followUpWords is the most words of a question that cannot stand alone.
 const followUpWords = 3
 
-// followsUp reports whether a question takes its subject from the one before.
-func followsUp(question string) bool {
-	return refersBack.MatchString(question) || len(strings.Fields(question)) <= followUpWords
+// followedUp is the earlier question from which this one takes its subject, if it does.
+func (t *turn) followedUp(question string) string {
+	earlier := t.earlierQuestions()
+	if len(earlier) == 0 || t.talk() != task.NoTalk || !refersBack.MatchString(question) && len(strings.Fields(question)) > followUpWords {
+		return ""
+	}
+	return earlier[len(earlier)-1]
+}
+
+// earlierQuestions are those that had a subject.
+func (t *turn) earlierQuestions() (questions []string) {
+	for _, e := range t.earlier {
+		if task.TalkOf(e.Question) == task.NoTalk {
+			questions = append(questions, e.Question)
+		}
+	}
+	return questions
 }
 
 // speaking takes the language from text where no browser has named one.

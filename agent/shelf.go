@@ -179,11 +179,3 @@ func (s *shelf) names(public string) map[string]string {
 	}
 	return names
 }
-
-func (t *turn) earlierQuestions() []string {
-	questions := make([]string, len(t.earlier))
-	for i, e := range t.earlier {
-		questions[i] = e.Question
-	}
-	return questions
-}

@@ -154,8 +154,8 @@ func (t *turn) matchSkills(ctx context.Context) {
 		return
 	}
 	query := t.asked
-	if n := len(t.earlier); n > 0 && followsUp(query) {
-		query += " " + t.earlier[n-1].Question
+	if before := t.followedUp(query); before != "" {
+		query += " " + before
 	}
 	search := t.rank(ctx, query, t.skillCandidates())
 	var names []string

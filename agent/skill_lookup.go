@@ -52,9 +52,9 @@ func (t *turn) fittingReads() []fitting {
 		about := skill.Text(m.item.Purpose())
 		values, plain := skill.Mentions(t.asked, about)
 		rest := without(t.asked, values)
-		if n := len(t.earlier); n > 0 && followsUp(t.asked) {
-			before, _ := skill.Mentions(t.earlier[n-1].Question, about)
-			rest += " " + without(t.earlier[n-1].Question, before)
+		if before := t.followedUp(t.asked); before != "" {
+			mentioned, _ := skill.Mentions(before, about)
+			rest += " " + without(before, mentioned)
 		}
 		cover := support.Match(asksToRead.ReplaceAllString(rest, ""), about)
 		needs := slices.ContainsFunc(m.item.Schema.Params(), func(p skill.Param) bool { return p.Required && len(p.Choices) == 0 })

@@ -18,6 +18,8 @@ import (
 
 const (
 	emitPlan = "emit_plan"
+	// aboutUser opens the result of a plan that was taken. A reply that opens so repeats it, and is not meant for the user.
+	aboutUser = "The user "
 	// maxProposed bounds the steps of one chunk, and maxChunks the chunks of one task.
 	maxProposed = 30
 	maxChunks   = 8
@@ -47,7 +49,7 @@ func runEmitPlan(ctx context.Context, t *turn, args arguments) (string, error) {
 	}
 	err := t.takePlan(ctx, args)
 	if err == nil {
-		return "The user now sees the plan, and will start it. Close with one sentence, without its steps.", nil
+		return aboutUser + "now sees the plan, and will start it. Close with one sentence, without its steps.", nil
 	}
 	if t.rejectedPlans++; t.rejectedPlans > 1 {
 		return "", fault.New(fault.Invalid, "%s Tell the user what you could not find.", fault.Message(err))
@@ -102,6 +104,10 @@ func (t *turn) proposeSteps(steps []plan.Step, goesOn bool) error {
 	return err
 }
 
+func (t *turn) formStep(id string) plan.Step {
+	return plan.Step{Form: id, Values: map[string]string{}, TestData: task.WantsTestData(t.asked)}
+}
+
 // fillsField puts s into a Form's step, if it sets one of that Form's fields.
 func (t *turn) fillsField(step *plan.Step, s task.Step) bool {
 	form := t.catalog.Form(step.Form)
@@ -129,16 +135,16 @@ func (t *turn) resolve(ctx context.Context, s task.Step) (plan.Step, error) {
 		step.Value, step.Draft = t.ground(s.Target, s.Value)
 	}
 	if s.Verb == task.Fill {
-		form, err := pick(t.forms(), s.Target, formNames)
+		form, err := t.pickForm(s.Target)
 		if err != nil {
 			return step, err
 		}
-		return plan.Step{Form: form.ID, Values: map[string]string{}, TestData: task.WantsTestData(t.asked)}, nil
+		return t.formStep(form.ID), nil
 	}
 	if zone, err := pick(t.zones(), s.Target, func(z *catalog.Zone) (string, string) { return z.Name, z.ID }); err == nil && s.Verb == task.Show {
 		return plan.Step{Zone: zone.ID}, nil
 	}
-	if control, err := pick(t.controls(), s.Target, controlNames); err == nil && s.Verb != task.Show {
+	if control, err := t.pickControl(t.controls(), s.Target); err == nil && s.Verb != task.Show {
 		step.Control = control.ID
 		return step, nil
 	}
@@ -148,9 +154,12 @@ func (t *turn) resolve(ctx context.Context, s task.Step) (plan.Step, error) {
 		return step, nil
 	}
 	// A Control of another View comes last, since this page may have an element of the same label.
-	if control, err := pick(t.allControls(), s.Target, controlNames); err == nil {
+	switch control, err := t.pickControl(t.allControls(), s.Target); {
+	case err == nil:
 		step.Control = control.ID
 		return step, nil
+	case fault.KindOf(err) == fault.Invalid:
+		return step, err
 	}
 	return step, fault.New(fault.NotFound, "There is no %q. The nearest: %q. If it appears only later, stop before it and set more to yes.",
 		shorten(s.Target, maxDetail), t.nearestTargets(s.Target))

@@ -36,7 +36,7 @@ func registryTools() []tool {
 		}},
 		names: func(t *turn) []string { return namesOf(t.allControls(), controlNames) },
 		run: func(_ context.Context, t *turn, args arguments) (string, error) {
-			control, err := pick(t.allControls(), args.text("label"), controlNames)
+			control, err := t.pickControl(t.allControls(), args.text("label"))
 			if err != nil {
 				return "", err
 			}
@@ -84,7 +84,7 @@ func (t *turn) withHint(public, hint string) string {
 
 func (t *turn) describeControl(c *catalog.Control) string {
 	target := t.controlTarget(c)
-	if t.req.Page != nil {
+	if t.req.Page != nil && !t.outranked(c, t.allControls()) {
 		t.shelf.addTarget(target)
 	}
 	text := "[[" + c.Label + "]] " + describeVia(target.Via) + c.Description + t.describeViews(c.Views)
@@ -109,7 +109,7 @@ func (t *turn) describeViews(views []string) string {
 }
 
 func readForm(_ context.Context, t *turn, args arguments) (string, error) {
-	form, err := pick(t.forms(), args.text("name"), formNames)
+	form, err := t.pickForm(args.text("name"))
 	if err != nil {
 		return "", err
 	}

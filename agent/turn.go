@@ -154,6 +154,9 @@ func (t *turn) answer(ctx context.Context) (answer.Draft, error) {
 	if ctx.Err() != nil {
 		return answer.Draft{}, ctx.Err()
 	}
+	if d, asked := t.introduce(); asked {
+		return d, nil
+	}
 	if missing != nil {
 		return t.withoutModel(ctx), nil
 	}

@@ -202,6 +202,19 @@ func TestStepsWithNoModel(t *testing.T) {
 	}
 }
 
+func TestADeedThatNamesOnlyADropdownAsksForItsValue(t *testing.T) {
+	ticket := Page{Title: "Ticket 7", URL: "/tickets/7", Elements: []page.Element{
+		control("link", "Projects", page.Detail{Path: "/projects"}),
+		control("combobox", "Assignees", page.Detail{Options: []string{"ada", "max"}}),
+	}}
+	for request, value := range map[string]string{"Assign this to me": "", "Reassign this to max": "max"} {
+		steps := Next(request, nil, ticket, Help{}).Steps
+		if len(steps) != 1 || steps[0].Element.Label != "Assignees" || steps[0].Value != value {
+			t.Errorf("%q: %+v", request, steps)
+		}
+	}
+}
+
 func TestNothingIsDoneToARecordThatWasNotAskedFor(t *testing.T) {
 	eager := Help{Click: func(labels []string) string { return labels[0] }}
 	for request, want := range map[string]string{

@@ -20,7 +20,6 @@ var (
 
 	savingWords  = support.Words("save, submit, create, update, add, comment, confirm, send, apply, search")
 	settingWords = support.Words("set, put, give, assign, select, choose, pick, enter, type, fill, move, leave, post, write, say, name, call, note, tag, label, save, submit")
-	kindWords    = support.Words("type, kind, category")
 	affirms      = regexp.MustCompile(`(?i)^(?:yes|ok|okay|confirm|continue|proceed|ja|bestätigen|weiter|sí|aceptar|confirmar|continuar)(?:$|[^\pL])`)
 	backsOut     = regexp.MustCompile(`(?i)^(?:cancel|no|back|close|dismiss|abbrechen|nein|zurück|schließen|cancelar|volver|cerrar|×)(?:$|,)`)
 )
@@ -140,6 +139,14 @@ func (s *scene) about(f *form) string {
 
 func (s *scene) assign(f *form, pick task.Picker) {
 	f.filling = task.Assign(s.wish, s.about(f), s.fieldsOf(f), pick)
+	if len(f.filling.Steps)+len(s.values) == 0 && s.wish.Aim == task.Act && len(s.verb) > 0 {
+		// "Assign this to me" names a dropdown, but none of its options. The user is asked which.
+		if at := slices.IndexFunc(f.fields, func(e page.Element) bool {
+			return e.Role == "combobox" && len(wordsOf(e)) == 1 && s.hasVerb(wordsOf(e))
+		}); at >= 0 {
+			f.filling.Steps, f.filling.Named = []task.Step{{Verb: task.Select, Target: f.fields[at].Label}}, 1
+		}
+	}
 	submit, _ := s.submit(f)
 	f.rest = s.unknown(func(w task.Word) bool { return f.used(w.Word) || w.In(wordsOf(submit)) >= alike })
 }
@@ -186,7 +193,7 @@ func (s *scene) creates(f *form) bool {
 	own, first := slices.Concat(s.place, wordsOf(submit)), f.firstText()
 	// The thing may be called by its kind: "a bug", where the form makes tickets.
 	kind := func(e page.Element) bool {
-		return some(s.object(), support.Words(strings.Join(e.Detail.Options, ". "))) && some(wordsOf(e), kindWords)
+		return some(s.object(), support.Words(strings.Join(e.Detail.Options, ". "))) && task.NamesKind(wordsOf(e))
 	}
 	return sends && first >= 0 && f.fields[first].Detail.Value == "" &&
 		some(createWords, own) && (some(s.object(), own) || len(s.object()) == 0 || slices.ContainsFunc(f.fields, kind))

@@ -10,13 +10,29 @@ func (c *Checker) inheritance(q *question, before []term) []term {
 	})
 	joined := len(q.tokens) > 1 && (q.tokens[0].role|q.tokens[1].role)&roleAnd != 0
 	own := substance(slices.DeleteFunc(slices.Clone(q.written()), func(t term) bool { return c.isGeneral(t.word) }))
-	switch refers := q.has(roleRefers); {
-	case joined || own == 0 || refers && own < 2*weightAction:
+	switch {
+	case joined || own == 0 || own < 2*weightAction && c.pointsBack(q, before):
 		return before
-	case (refers || substance(q.written()) < 2) && c.goesOn(q, before):
+	case (q.has(roleRefers) || substance(q.written()) < 2) && c.goesOn(q, before):
 		return before
 	}
 	return nil
+}
+
+// pointsBack is true of "it", but of "this invoice" only if an invoice was spoken of: otherwise it is the one on the page.
+func (c *Checker) pointsBack(q *question, before []term) bool {
+	termAt := func(token int) int {
+		return slices.IndexFunc(q.written(), func(t term) bool { return t.token == token })
+	}
+	for i, t := range q.tokens {
+		// In "does this expire" the next word is no noun.
+		next := termAt(i + 1)
+		names := next >= 0 && !listed(t.text, "it they them es ello") && (c.canBeThing(q.terms[next].word) || termAt(i-1) >= 0)
+		if t.role&roleRefers != 0 && (!names || c.named(q.terms[next].word, before)) {
+			return true
+		}
+	}
+	return false
 }
 
 // goesOn reports whether a passage that fits q speaks of the earlier subject too. "Which documents do I need?"

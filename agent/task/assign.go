@@ -264,6 +264,9 @@ var (
 	removes     = regexp.MustCompile(`(?i)\b(?:remove|clear|entfern|entzieh|quit[ae])|\b(?:no|false|nein|aus)\W*$`)
 )
 
+// NamesKind is true of the label of a field that says what kind of thing a record is.
+func NamesKind(label []support.Word) bool { return mentions(label, kindWords) }
+
 // placeByForm takes an unmarked value that follows its field's name, stands just before it, or shows by its form.
 func (f *filler) placeByForm(span Span, own []support.Word) bool {
 	lead := strings.Fields(span.Lead)
@@ -279,7 +282,7 @@ func (f *filler) placeByForm(span Span, own []support.Word) bool {
 		}
 		at = slices.IndexFunc(f.open, func(field Field) bool {
 			// In "a tree felling application" the value says what kind of thing is made.
-			sorts := field.Needed && f.wish.Aim == Create && after[0].Among(own) && mentions(field.names(), kindWords)
+			sorts := field.Needed && f.wish.Aim == Create && after[0].Among(own) && NamesKind(field.names())
 			named := slices.ContainsFunc(field.names(), names) && !mentions(field.names(), titleWords)
 			return (counts && named || field.Kind == "" && !isProper(span) && (named || sorts)) && field.canHold(span.Text)
 		})

@@ -87,7 +87,7 @@ test("where nothing is withheld, an invented figure is flagged; the summary copi
   ollama.say("The office opens at 11 in the morning. [k1]");
   const turn = await panel.ask("When does the office open?");
   await expect(turn.locator("mark.flag")).toContainText("11");
-  await expect(turn.locator(".warning")).toContainText("Found in no source: 11");
+  await expect(turn.locator(".warning")).toContainText("No source bears this out: 11");
   await expect(turn.locator(".badge")).toHaveAttribute("data-mode", "guess");
   await panel.expectAccessible();
 

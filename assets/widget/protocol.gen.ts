@@ -953,7 +953,7 @@ export interface Citation {
 }
 
 /** Notice tells the user something about how the answer came about. The panel words it. */
-export type Notice = "no_model" | "busy" | "withheld" | "knowledge_left_out" | "history_shed" | "page_unread" | "cut_short" | "not_stored";
+export type Notice = "no_model" | "busy" | "withheld" | "knowledge_left_out" | "history_shed" | "page_unread" | "cut_short" | "not_stored" | "small_talk";
 
 /** Help is offered with an answer of ModeUnknown. */
 export interface Help {

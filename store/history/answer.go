@@ -101,6 +101,8 @@ const (
 	NoticeCutShort Notice = "cut_short"
 	// NoticeNotStored: the answer could not be written to the database.
 	NoticeNotStored Notice = "not_stored"
+	// NoticeSmallTalk: code answered a greeting, thanks or a question on the assistant, so there is nothing for a badge to weigh.
+	NoticeSmallTalk Notice = "small_talk"
 )
 
 // Help is offered with an answer of ModeUnknown.

@@ -111,7 +111,7 @@ function AnswerView({ turn }: { turn: ShownTurn }) {
           </button>
         </div>
       )}
-      {status === "complete" && !declined(turn) && <Verdict turn={turn} />}
+      {status === "complete" && !declined(turn) && !notices.includes("small_talk") && <Verdict turn={turn} />}
     </>
   );
 }
