@@ -55,6 +55,20 @@ func TestRowsAreToldApartByWordsThatMeanTheSameElsewhere(t *testing.T) {
 	}
 }
 
+func TestAPassagesOwnWordsOnSomethingElseAreBesideTheQuestion(t *testing.T) {
+	rules := []Passage{{Locale: "en", Text: "A summer berth is valid for 6 months. A winter berth is valid for 5 months. Whoever cancels a berth gets a refund of 50 percent of the fee."}}
+	for _, c := range [][3]string{
+		{"How long is a fishing berth valid?", "A winter berth is valid for 5 months.", "beside"},
+		{"How long is a winter berth valid?", "A winter berth is valid for 5 months.", "cites 0"},
+		{"How many days until the refund of the fee?", "Whoever cancels a berth gets a refund of 50 percent of the fee.", "beside"},
+		{"How many weeks is a summer berth valid?", "A summer berth is valid for 6 months.", "cites 0"},
+	} {
+		if got := outcome(c[1], New(Sources{Question: c[0], Locale: "en", Passages: rules}).Check(c[1], nil)); got != c[2] {
+			t.Errorf("%q, %q: got %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
 func TestCheck(t *testing.T) {
 	const winter, hours = "How much is a winter berth?", "When is the office open?"
 	for _, c := range []struct {
