@@ -23,9 +23,9 @@ func (t *turn) offerChunk(ctx context.Context, chunk errand.Chunk) {
 	if t.chunk = chunk; len(chunk.Steps) == 0 {
 		return
 	}
-	steps := t.onForm(chunk.Steps)
-	if steps == nil {
-		steps = t.onControls(ctx, chunk.Steps)
+	steps := t.onControls(ctx, chunk.Steps)
+	if chunk.Creates {
+		steps = t.onForm(chunk.Steps, steps)
 	}
 	if err := t.proposeSteps(steps, chunk.GoesOn); err != nil {
 		t.agent.log.Debug("chosen steps were rejected", "domain", t.req.Domain)
@@ -73,27 +73,18 @@ func (t *turn) relabelled(ctx context.Context) map[string]*catalog.Control {
 	return controls
 }
 
-// onForm is the one step on a Form of this View that has every field which the steps fill for something new.
-// It brings the defaults, tabs and rules that the page does not show. Changing a record must not enter defaults.
-func (t *turn) onForm(found []errand.Step) []plan.Step {
-	last := found[len(found)-1]
-	if t.wish().Aim != task.Create || !last.Element.Detail.Submits || len(found) == 1 {
-		return nil
-	}
+// onForm puts a Form of this View in the place of steps that make something new, if it has their fields and their button.
+// It brings the defaults, tabs and rules that the page does not show.
+func (t *turn) onForm(found []errand.Step, steps []plan.Step) []plan.Step {
+	submit := steps[len(steps)-1]
 	for _, form := range t.forms() {
 		step := t.formStep(form.ID)
-		if !t.inView(form.Views) || !fillsAll(form, found, step.Values) {
-			continue
-		}
-		submit := t.catalog.Control(form.SubmitControlID)
-		switch {
-		case submit != nil && t.controlTarget(submit).OnPage:
-			return []plan.Step{step}
-		case submit == nil && len(form.Views) > 0:
-			return []plan.Step{step, {Pointer: new(elementTarget(last.Element).Pointer), Provenance: history.ProvenancePage}}
+		sends := form.SubmitControlID != "" && form.SubmitControlID == submit.Control || form.SubmitControlID == "" && len(form.Views) > 0
+		if sends && t.inView(form.Views) && fillsAll(form, found, step.Values) {
+			return []plan.Step{step, submit}
 		}
 	}
-	return nil
+	return steps
 }
 
 // fillsAll puts the steps' values under the ids of the Form's fields, and reports whether each has one.

@@ -9,6 +9,7 @@ import (
 	"lotse/agent/support"
 	"lotse/agent/task"
 	"lotse/search"
+	"lotse/store/catalog"
 	"lotse/store/history"
 )
 
@@ -25,6 +26,8 @@ type lookup struct {
 	passages []scored[search.Passage]
 	plans    []scored[*history.Plan]
 	places   []scored[place]
+	// meant is what findMeant gives.
+	meant map[string]*catalog.Control
 	// lines are of the page's text.
 	lines []scored[string]
 }
@@ -54,6 +57,7 @@ func (t *turn) lookUp(ctx context.Context) {
 		if t.lookup.passages, err = t.findPassages(ctx, t.asked); err != nil && ctx.Err() == nil {
 			t.agent.log.Error("Knowledge could not be searched", "domain", t.req.Domain, "cause", err)
 		}
+		t.lookup.meant = t.findMeant()
 		t.lookup.plans, t.lookup.places = t.findPlans(ctx), t.findPlaces(ctx)
 		t.lookup.lines = t.findLines(ctx)
 	}

@@ -39,8 +39,7 @@ func (t *turn) findLines(ctx context.Context) []scored[string] {
 		return nil
 	}
 	// What the whole page is about need not stand in each line.
-	title, _, _ := strings.Cut(t.prompt.Outline, "\n")
-	place := support.Words(title + " " + strings.ReplaceAll(t.prompt.ViewPath, "/", " "))
+	place := support.Words(t.pageTitle() + " " + strings.ReplaceAll(t.prompt.ViewPath, "/", " "))
 	// A question that names no record is more likely on a rule, whose words any row may have.
 	least := certainScore
 	if particular {
@@ -56,6 +55,12 @@ func (t *turn) findLines(ctx context.Context) []scored[string] {
 		return slices.ContainsFunc(lines, func(other scored[string]) bool { return other.score > l.score+closeMatch })
 	})
 	return lines[:min(len(lines), maxFoundLines)]
+}
+
+// pageTitle is the outline's first line.
+func (t *turn) pageTitle() string {
+	title, _, _ := strings.Cut(t.prompt.Outline, "\n")
+	return title
 }
 
 // covered is the share of a question's words that a line has. It is 0 if the line is about somebody else.

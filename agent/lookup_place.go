@@ -40,9 +40,8 @@ func (t *turn) findPlaces(ctx context.Context) []scored[place] {
 			all = append(all, scored[place]{place{target, describeVia(target.Via) + description, control}, score})
 		}
 	}
-	controls := t.controls()
-	for _, c := range controls {
-		if target := t.controlTarget(c); !t.outranked(c, controls) {
+	for _, c := range t.controls() {
+		if target := t.controlTarget(c); !t.outranked(c) {
 			t.shelf.addTarget(target) // in place of a namesake that was read before the question
 			authored(target, c.Description, c)
 		}

@@ -19,35 +19,56 @@ const (
 )
 
 func (t *turn) pickControl(among []*catalog.Control, wanted string) (*catalog.Control, error) {
+	fit := t.fitOf(catalog.KindControl)
 	return pickFitting(among, wanted, controlNames, func(c *catalog.Control) float64 {
-		return t.fit(catalog.KindControl, c.ID, c.Description, c.Views, t.controlTarget(c).OnPage)
+		return fit(c.ID, c.Description, c.Views, t.controlTarget(c).OnPage)
 	})
 }
 
 func (t *turn) pickForm(wanted string) (*catalog.Form, error) {
-	return pickFitting(t.forms(), wanted, formNames, func(f *catalog.Form) float64 {
-		return t.fit(catalog.KindForm, f.ID, f.Description, f.Views, false)
-	})
+	fit := t.fitOf(catalog.KindForm)
+	return pickFitting(t.forms(), wanted, formNames, func(f *catalog.Form) float64 { return fit(f.ID, f.Description, f.Views, false) })
 }
 
-func (t *turn) fit(kind, id, description string, views []string, onPage bool) float64 {
-	fit := support.Match(t.asked, description)
-	if passage, ok := certain(t.lookup.passages); ok && slices.Contains(t.namedIn(passage, kind), id) {
-		fit += fitNamed
+func (t *turn) fitOf(kind string) func(id, description string, views []string, onPage bool) float64 {
+	var named []string
+	if passage, ok := certain(t.lookup.passages); ok {
+		named = t.namedIn(passage, kind)
 	}
-	if onPage {
-		fit += fitOnPage
+	return func(id, description string, views []string, onPage bool) float64 {
+		fit := support.Match(t.asked, description)
+		if slices.Contains(named, id) {
+			fit += fitNamed
+		}
+		if onPage {
+			fit += fitOnPage
+		}
+		if t.inView(views) {
+			fit += fitInView
+		}
+		return fit
 	}
-	if t.inView(views) {
-		fit += fitInView
+}
+
+// findMeant maps each label that several of the View's Controls share, in lower case, to the one that is meant, if one is.
+func (t *turn) findMeant() map[string]*catalog.Control {
+	byLabel, meant := map[string][]*catalog.Control{}, map[string]*catalog.Control{}
+	for _, c := range t.controls() {
+		label := strings.ToLower(c.Label)
+		byLabel[label] = append(byLabel[label], c)
 	}
-	return fit
+	for label, namesakes := range byLabel {
+		if len(namesakes) > 1 {
+			meant[label], _ = t.pickControl(namesakes, label)
+		}
+	}
+	return meant
 }
 
 // outranked is true of a Control whose label means another one in this turn.
-func (t *turn) outranked(c *catalog.Control, among []*catalog.Control) bool {
-	meant, err := t.pickControl(among, c.Label)
-	return err == nil && meant != c
+func (t *turn) outranked(c *catalog.Control) bool {
+	meant := t.lookup.meant[strings.ToLower(c.Label)]
+	return meant != nil && meant != c
 }
 
 // pickFitting is pick, where of namesakes the one that fits best wins. A tie is an error.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -17,9 +18,11 @@ func anchors(turn history.Turn) string {
 	}
 	var parts []string
 	for _, s := range stepsOf(p) {
-		part := "page:" + s.Target.Label
-		if s.Provenance == history.ProvenanceRegistered {
-			part = s.Control + s.Field
+		part := s.Control + s.Field
+		if s.Target == nil {
+			part = "user"
+		} else if s.Provenance != history.ProvenanceRegistered {
+			part = "page:" + s.Target.Label
 		}
 		if at := slices.IndexFunc(p.Inputs, func(i history.PlanInput) bool { return i.ID == s.Input }); at >= 0 && p.Inputs[at].Value != "" {
 			part += "=" + p.Inputs[at].Value
@@ -95,6 +98,33 @@ func TestAWorkflowInKnowledgeBecomesAPlan(t *testing.T) {
 	}
 }
 
+func TestAWorkflowDoesNoMoreThanItAndTheRequestSay(t *testing.T) {
+	const plain = "To extend a loan, click {{control:renew}}."
+	for _, c := range [][3]string{
+		{plain, "Extend the loan", "renew"},
+		{"To extend a loan, tick its box. Then click {{control:renew}}. It runs four weeks.", "Extend the loan", "user, renew"},
+		{plain, "Don't extend the loan", ""},
+		{plain, "I extended the loan", ""},
+		{plain, "Extend all loans", ""},
+		{plain, `Extend the loan "Night Trains"`, ""},
+		{plain + " {{control:renew}} adds four weeks.", "Extend the loan", ""},
+		{plain + " Don’t click {{control:add-reader}}.", "Extend the loan", ""},
+		{"To extend a loan, click {{control:renew}}, next to {{control:add-reader}}.", "Extend the loan", ""},
+		{"To extend a loan, do one of these:\n\n- Click {{control:renew}}.\n- Click {{control:add-reader}}.", "Extend the loan", ""},
+		{"To change the guardian, fill in {{form:reader-form}}.", `Change the guardian to "Ada B"`, ""},
+	} {
+		f := newFixture(t, constrained(), func(files map[string]string) {
+			delete(files, "plans/register.yaml")
+			files["controls.yaml"] += "- {id: renew, label: More time, locator: '#due'}\n"
+			files["forms.yaml"] = strings.Replace(files["forms.yaml"], "required: true}", "required: true, default: Adult}", 1)
+			files["knowledge/way.md"] = "---\ntitle: Loans\n---\n" + c[0]
+		})
+		if got := anchors(f.ask(c[1], says("{}"), says(`{"answer":"NO_ANSWER"}`), says(`{"answer":"NO_ANSWER"}`))); got != c[2] {
+			t.Errorf("%q from %q: the plan is %q, want %q", c[1], c[0], got, c[2])
+		}
+	}
+}
+
 func TestAWorkflowThatBeginsElsewhereIsOnlyTold(t *testing.T) {
 	f := newFixture(t, constrained(), withWorkflows)
 	f.page.present = nil
@@ -117,10 +147,13 @@ func TestARegisteredFormGoesBeforeThePagesFieldsForSomethingNew(t *testing.T) {
 	for request, want := range map[string]string{
 		`Create a reader with guardian "Ada Sample"`: "add-reader, kind=Adult, parent=Ada Sample, page:Create reader",
 		`Change the guardian to "Ada Sample"`:        "page:Guardian=Ada Sample, page:Create reader",
+		`Add the guardian "Ada Sample"`:              "page:Guardian=Ada Sample, page:Create reader",
 	} {
 		f := newFixture(t, constrained(), func(files map[string]string) {
 			delete(files, "plans/register.yaml")
-			files["forms.yaml"] = strings.NewReplacer("required: true}", "required: true, default: Adult}", "  fields:", "  views: [loan-list]\n  fields:").Replace(files["forms.yaml"])
+			files["controls.yaml"] += "- {id: save-supplier, label: Save supplier, locator: '#due'}\n"
+			files["forms.yaml"] = "- {id: supplier, name: Supplier, submit_control_id: save-supplier, fields: [{id: other, label: Kind}, {id: another, label: Guardian}]}\n" +
+				strings.NewReplacer("required: true}", "required: true, default: Adult}", "  fields:", "  views: [loan-list]\n  fields:").Replace(files["forms.yaml"])
 		})
 		f.page.controls = []page.Element{
 			{Handle: "e2", Label: "Kind", Role: "textbox", Detail: page.Detail{Form: 1}},
@@ -147,9 +180,9 @@ func TestAControlIsTakenUnderEitherOfItsLabels(t *testing.T) {
 
 func TestAQuestionOnAControlBringsItsHintToTheModelAlone(t *testing.T) {
 	f := newFixture(t, native())
-	f.ask("Why is Print labels greyed out?", says(secretHint+" Ask the front desk."))
-	contains(t, promptText(f.lastChat()), secretHint)
-	lacks(t, f.shown(), "zebra")
+	f.ask("Why is Print labels greyed out?", calls("find_elements", `{"query":"`+secretHint+`"}`), says(secretHint+" Ask the front desk."))
+	contains(t, promptText(f.ollama.Chats()[0]), secretHint)
+	lacks(t, f.shown()+fmt.Sprint(f.page.reads), "zebra")
 	f.ask("Where is Print labels?", says("It is here: [[Print labels]]."))
 	lacks(t, promptText(f.lastChat()), "zebra")
 }

@@ -38,6 +38,9 @@ func reader(name, description string, params ...llm.Param) tool {
 		Tool: llm.Tool{Name: name, Description: description, Params: params},
 		page: true,
 		run: func(ctx context.Context, t *turn, args arguments) (string, error) {
+			if t.quotesHint(args) {
+				return "", fault.New(fault.Invalid, "Those words were for you only, and do not go to the page.")
+			}
 			reading, err := t.readPage(ctx, name, args)
 			// A miss repeats what was asked for, which must not come back as a source.
 			if err == nil && !reading.Miss {
@@ -47,6 +50,16 @@ func reader(name, description string, params ...llm.Param) tool {
 			return reading.Text, err
 		},
 	}
+}
+
+// quotesHint is true of arguments that would take a hint's words to the browser. A selector is what a hint is for.
+func (t *turn) quotesHint(args arguments) bool {
+	for name := range args {
+		if text := args.text(name); name != "selector" && text != "" && len(t.shelf.hints) > 0 && t.sources().Filter.Clean(text) == "" {
+			return true
+		}
+	}
+	return false
 }
 
 // readPage runs a reader under the domain's rules. What it names can then be pointed at.

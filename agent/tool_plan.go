@@ -144,9 +144,13 @@ func (t *turn) resolve(ctx context.Context, s task.Step) (plan.Step, error) {
 	if zone, err := pick(t.zones(), s.Target, func(z *catalog.Zone) (string, string) { return z.Name, z.ID }); err == nil && s.Verb == task.Show {
 		return plan.Step{Zone: zone.ID}, nil
 	}
-	if control, err := t.pickControl(t.controls(), s.Target); err == nil && s.Verb != task.Show {
+	switch control, err := t.pickControl(t.controls(), s.Target); {
+	case s.Verb == task.Show:
+	case err == nil:
 		step.Control = control.ID
 		return step, nil
+	case fault.KindOf(err) == fault.Invalid:
+		return step, err
 	}
 	if target, found := t.findTarget(ctx, s); found {
 		step.Pointer, step.Provenance = &target.Pointer, cmp.Or(t.shelf.provenance[target.Handle], history.ProvenancePage)
@@ -154,12 +158,9 @@ func (t *turn) resolve(ctx context.Context, s task.Step) (plan.Step, error) {
 		return step, nil
 	}
 	// A Control of another View comes last, since this page may have an element of the same label.
-	switch control, err := t.pickControl(t.allControls(), s.Target); {
-	case err == nil:
+	if control, err := t.pickControl(t.allControls(), s.Target); err == nil {
 		step.Control = control.ID
 		return step, nil
-	case fault.KindOf(err) == fault.Invalid:
-		return step, err
 	}
 	return step, fault.New(fault.NotFound, "There is no %q. The nearest: %q. If it appears only later, stop before it and set more to yes.",
 		shorten(s.Target, maxDetail), t.nearestTargets(s.Target))

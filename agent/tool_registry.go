@@ -84,7 +84,7 @@ func (t *turn) withHint(public, hint string) string {
 
 func (t *turn) describeControl(c *catalog.Control) string {
 	target := t.controlTarget(c)
-	if t.req.Page != nil && !t.outranked(c, t.allControls()) {
+	if t.req.Page != nil && !t.outranked(c) {
 		t.shelf.addTarget(target)
 	}
 	text := "[[" + c.Label + "]] " + describeVia(target.Via) + c.Description + t.describeViews(c.Views)

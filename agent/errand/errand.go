@@ -33,6 +33,8 @@ type Chunk struct {
 	GoesOn bool
 	// Whole is true where the steps account for all of the request.
 	Whole bool
+	// Creates is true where the steps fill and send a form that makes something new.
+	Creates bool
 	// Unplaced are the request's values for which the form has no field.
 	Unplaced []string
 	// Choices are for the user, where the request fits several records alike.

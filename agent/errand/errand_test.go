@@ -213,6 +213,11 @@ func TestADeedThatNamesOnlyADropdownAsksForItsValue(t *testing.T) {
 			t.Errorf("%q: %+v", request, steps)
 		}
 	}
+	for _, request := range []string{"Assign the invoice to me", "Assign all tickets to me"} {
+		if steps := Next(request, nil, ticket, Help{}).Steps; steps != nil {
+			t.Errorf("%q: %+v", request, steps)
+		}
+	}
 }
 
 func TestNothingIsDoneToARecordThatWasNotAskedFor(t *testing.T) {

@@ -28,7 +28,7 @@ func (s *scene) fill(f *form) Chunk {
 		s.assign(f, s.help.Fields)
 	}
 	submit, sends := s.submit(f)
-	chunk := Chunk{Whole: f.rest.size() == 0 && len(f.filling.Loose) == 0}
+	chunk := Chunk{Whole: f.rest.size() == 0 && len(f.filling.Loose) == 0, Creates: s.creates(f)}
 	chunk.Unplaced = slices.DeleteFunc(f.filling.Loose, func(value string) bool { return !slices.Contains(s.values, value) })
 	via := ""
 	for _, e := range f.fields {

@@ -139,16 +139,16 @@ func (s *scene) about(f *form) string {
 
 func (s *scene) assign(f *form, pick task.Picker) {
 	f.filling = task.Assign(s.wish, s.about(f), s.fieldsOf(f), pick)
-	if len(f.filling.Steps)+len(s.values) == 0 && s.wish.Aim == task.Act && len(s.verb) > 0 {
-		// "Assign this to me" names a dropdown, but none of its options. The user is asked which.
+	submit, sends := s.submit(f)
+	f.rest = s.unknown(func(w task.Word) bool { return f.used(w.Word) || w.In(wordsOf(submit)) >= alike })
+	// "Assign this to me" names a dropdown of the record at hand, but none of its options. The user is asked which.
+	if s.wish.Aim == task.Act && !sends && len(f.filling.Steps)+len(s.values)+f.rest.size() == 0 && s.firstRow() == "" && !task.MeansOthers(s.wish.Text) {
 		if at := slices.IndexFunc(f.fields, func(e page.Element) bool {
 			return e.Role == "combobox" && len(wordsOf(e)) == 1 && s.hasVerb(wordsOf(e))
 		}); at >= 0 {
 			f.filling.Steps, f.filling.Named = []task.Step{{Verb: task.Select, Target: f.fields[at].Label}}, 1
 		}
 	}
-	submit, _ := s.submit(f)
-	f.rest = s.unknown(func(w task.Word) bool { return f.used(w.Word) || w.In(wordsOf(submit)) >= alike })
 }
 
 func (f *form) used(w support.Word) bool {

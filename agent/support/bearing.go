@@ -35,7 +35,7 @@ func (c *Checker) bears(cl *claim, e *evidence) bool {
 		return e.says*bears >= markedLikelihood
 	}
 	// With no marker to vouch for it, a sentence must not evade what was asked.
-	evades := c.lacksCount(cl) || c.unknownKind(e) || c.bearingOf(e) < clearBearing && c.straysIn(cl.written())
+	evades := c.lacksCount(cl) || c.otherKind(c.asked.written(), e.units[0]) || c.bearingOf(e) < clearBearing && c.straysIn(cl.written())
 	return bears >= unmarkedBearing && !evades
 }
 
@@ -47,17 +47,6 @@ func (c *Checker) lacksCount(cl *claim) bool {
 	}
 	m, measured := c.measures[asked[1]]
 	return !slices.ContainsFunc(cl.figures, func(f figure) bool { return !measured || f.dimension == m.dimension || f.dimension == plainNumber })
-}
-
-// unknownKind is true of evidence on a sign permit, where the question is about a filming permit that no source knows.
-func (c *Checker) unknownKind(e *evidence) bool {
-	terms, uncovered := c.asked.written(), c.Uncovered()
-	for i, t := range terms {
-		if slices.Contains(uncovered, c.asked.text[t.Start:t.End]) && c.otherKind(terms[max(i-1, 0):min(i+2, len(terms))], e.units[0]) {
-			return true
-		}
-	}
-	return false
 }
 
 var countPattern = regexp.MustCompile(`\b(?:how many|wie ?viele|cuant[oa]s)\b ?(\pL*)`)

@@ -49,6 +49,7 @@ var (
 	quotation   = regexp.MustCompile(`"([^"]+)"|[“„«]([^”“»]+)[”“»]|(?:^|\s)['‘]([^'’]+)['’](?:$|[\s.,;!?])`)
 	draft       = regexp.MustCompile(`(?i)\b(?:draft|write|compose|word|formulate|suggest|think of|come up with|entw[ie]rf|formulier|schreib|verfass|redact|escrib)`)
 	prescribes  = regexp.MustCompile(`(?i)\b(?:should|must|needs to|has to|soll|sollte|muss|debe|debería)\s`)
+	others      = regexp.MustCompile(`(?i)\b(?:other|all|every|each|both|andere\pL?|alle\pL?|jede\pL?|otr[oa]s?|tod[oa]s|cada)\b`)
 	testData    = regexp.MustCompile(`(?i)\b(?:test|sample|dummy|example) (?:data|values)\b|\b(?:test|beispiel)(?:daten|werte)|\bdatos de (?:prueba|ejemplo)\b`)
 	self        = regexp.MustCompile(`(?i)\b(?:my|for me|myself|mein\pL*|für mich|mis?|para mí)\b`)
 	claimsDone  = regexp.MustCompile(`(?i)\bsuccessfully\b|\bI(?: have|'ve)? (?:now |just )?\pL+ed\b|\b(?:has|have) (?:now )?been \pL+ed\b|\berfolgreich\b|\bich habe\b.*\bge\pL+t\b|\bcon éxito\b|\bhe \pL+[ai]do\b`)
@@ -92,6 +93,9 @@ func Quotations(request string) []string {
 
 // Prescribes reports whether a statement says how something is to be: "The city should be Kiel".
 func Prescribes(request string) bool { return prescribes.MatchString(Unquoted(request)) }
+
+// MeansOthers reports whether a request is for records beside the one at hand: "the other loan", "all loans".
+func MeansOthers(request string) bool { return others.MatchString(Unquoted(request)) }
 
 // WantsDraft reports whether the user asks the model to write text for them.
 func WantsDraft(request string) bool { return draft.MatchString(Unquoted(request)) }

@@ -12,8 +12,11 @@ import (
 var (
 	listMark = regexp.MustCompile(`^(?:[-*+]|(\d{1,2})[.)])\s+`)
 	purpose  = regexp.MustCompile(`(?i)^(?:(?:in order )?to|um|zum|para)\s([^,:{]+)[,:]`)
-	choice   = regexp.MustCompile(`(?i)(?:^|[^\pL-])(?:not|never|don't|or|if|unless|instead|optionally|nicht|nie|niemals|oder|wenn|falls|statt|no|nunca|o|si|en (?:vez|lugar) de)(?:$|[^\pL-])`)
-	token    = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+	choice   = regexp.MustCompile(`(?i)(?:^|[^\pL-])(?:not|never|don['’]t|or|either|one of|if|unless|instead|optionally|after|before|` +
+		`nicht|nie|niemals|oder|wenn|falls|statt|nachdem|bevor|no|nunca|o|si|(?:en vez|en lugar|después|antes) de)(?:$|[^\pL-])`)
+	bids = regexp.MustCompile(`(?i)(?:^|\s)(?:click|press|select|choose|open|use|fill (?:in|out)|complete|go to|(?:klicken|wählen|öffnen|füllen|drücken|nutzen) Sie|pulse|haga clic|elija|abra|rellene|seleccione)` +
+		`(?: (?:on|the|dann|auf|das|den|die|en|el|la))*[\s*_"“„«]*$`)
+	token = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 )
 
 // Way is the part of a text that tells how one thing is done.
@@ -82,9 +85,22 @@ func sentencesOf(text string) (sentences []string) {
 // Text is all that the way says.
 func (w Way) Text() string { return strings.Join(w.Sentences, " ") }
 
-// LeavesChoice is true where a sentence warns of what its token names, or offers it as one of several.
-func (w Way) LeavesChoice() bool {
-	return slices.ContainsFunc(w.Sentences, func(sentence string) bool {
-		return token.MatchString(sentence) && choice.MatchString(token.ReplaceAllString(sentence, " "))
-	})
+// IsPlain is true where each token is something that the reader is told to use, once and in the order written.
+// A warning, a choice or a mere mention is for a model to put into words.
+func (w Way) IsPlain() bool {
+	var seen []string
+	for _, sentence := range w.Sentences {
+		found := token.FindAllStringIndex(sentence, -1)
+		if (found != nil || strings.HasSuffix(sentence, ":")) && choice.MatchString(token.ReplaceAllString(sentence, " ")) {
+			return false
+		}
+		for _, at := range found {
+			name := strings.ReplaceAll(sentence[at[0]:at[1]], " ", "")
+			if !bids.MatchString(sentence[:at[0]]) || slices.Contains(seen, name) {
+				return false
+			}
+			seen = append(seen, name)
+		}
+	}
+	return true
 }
