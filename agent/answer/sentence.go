@@ -44,6 +44,7 @@ func (w *Writer) judge(s prose) {
 	flagged := s.flag(verdict.Unsourced)
 	if w.sources.Withhold && (flagged || !reported && w.groundless(s, verdict)) {
 		w.draft.Withheld = append(w.draft.Withheld, s.text)
+		w.checker.Withdraw(verdict)
 		return
 	}
 	if flagged {

@@ -15,7 +15,7 @@ const clearBearing = 0.6
 // bears reports whether evidence for a claim has to do with the question.
 func (c *Checker) bears(cl *claim, e *evidence) bool {
 	switch {
-	case slices.ContainsFunc(e.passages, func(p *passage) bool { return c.cited[p.index] }):
+	case slices.ContainsFunc(e.passages, func(p *passage) bool { return slices.Contains(c.cited, p.index) }):
 		return true
 	case len(c.cited) > 0:
 		// An answer that has begun well may go on to what the user did not ask.

@@ -20,8 +20,8 @@ type Checker struct {
 	subject  []term   // of the sentences so far
 	general  []term   // see isGeneral
 	leadIn   *statement
-	inTable  bool // the last sentence was a row
-	cited    map[int]bool
+	inTable  bool  // the last sentence was a row
+	cited    []int // the passages of the sentences so far
 }
 
 // New reads the sources of one answer.
@@ -35,7 +35,7 @@ func New(s Sources) *Checker {
 }
 
 func newChecker(r *reader, s Sources, passages []*passage) *Checker {
-	c := &Checker{reader: r, language: languageOf(s.Locale), passages: passages, others: s.Other, cited: map[int]bool{}}
+	c := &Checker{reader: r, language: languageOf(s.Locale), passages: passages, others: s.Other}
 	c.general = c.recall("cost, duration, deadline, size, amount, time", english).terms
 	c.asked = c.readQuestion(s.Question, s.Earlier)
 	return c
@@ -70,11 +70,14 @@ func (c *Checker) Check(sentence string, marked []int) Verdict {
 		}
 	}
 	for _, s := range v.Supports {
-		c.cited[s.Passage] = true
+		c.cited = append(c.cited, s.Passage)
 	}
 	v.Beside = v.Supports == nil && slices.ContainsFunc(chosen, func(e *evidence) bool { return e.says >= unmarkedSaying })
 	return v
 }
+
+// Withdraw takes back the last verdict's citations, since its sentence is not shown. The answer has then not begun with them.
+func (c *Checker) Withdraw(last Verdict) { c.cited = c.cited[:len(c.cited)-len(last.Supports)] }
 
 // choose gives the evidence to cite, or else the closest evidence against the claim.
 func (c *Checker) choose(cl *claim, marked []int) (chosen []*evidence, refuted *evidence) {

@@ -69,6 +69,20 @@ func TestAPassagesOwnWordsOnSomethingElseAreBesideTheQuestion(t *testing.T) {
 	}
 }
 
+func TestAWithdrawnSentenceVouchesForNoLaterOne(t *testing.T) {
+	rules := []Passage{{Locale: "en", Text: "A summer berth is valid for 6 months. A winter berth is valid for 5 months. A contract is valid for 2 years."}}
+	for withdrawn, want := range map[bool]string{false: "cites 0", true: "beside"} {
+		c := New(Sources{Question: "How long is a fishing berth valid?", Locale: "en", Passages: rules})
+		if v := c.Check("A contract is valid for 2 years.", []int{0}); withdrawn {
+			c.Withdraw(v)
+		}
+		const next = "A winter berth is valid for 5 months."
+		if got := outcome(next, c.Check(next, nil)); got != want {
+			t.Errorf("withdrawn %v: got %q, want %q", withdrawn, got, want)
+		}
+	}
+}
+
 func TestCheck(t *testing.T) {
 	const winter, hours = "How much is a winter berth?", "When is the office open?"
 	for _, c := range []struct {
