@@ -77,6 +77,15 @@ test("an unknown answer offers the help contact, and an invented figure is withh
   await panel.expectAccessible();
 });
 
+test("small talk gets an answer with no badge, also for a screen reader", async ({ panel, guest, page }) => {
+  await page.addInitScript(() => Reflect.deleteProperty(Element.prototype, "ariaNotify"));
+  await panel.visit(guest.page("<h1>Orders</h1>"));
+  const turn = await panel.ask("What can you do?");
+  await expect(turn).toContainText("I answer questions about");
+  await expect(turn.locator(".badge")).toHaveCount(0);
+  await expect(panel.root.locator("[aria-live]").filter({ hasText: "I answer questions" })).toHaveText(/^I answer/);
+});
+
 test("where nothing is withheld, an invented figure is flagged; the summary copies on plain HTTP", async ({
   panel,
   guest,

@@ -40,6 +40,7 @@ export async function start(shell: Shell, requests: Watch, locale = ""): Promise
     if (!session.state.open) return;
     if (status === "interrupted") announce(t(`cause.${cause ?? "disconnected"}`));
     else if (declined(turn)) announce(answer.text);
+    else if (answer.notices?.includes("small_talk")) announce(answer.text);
     else announce(`${t(`mode.${answer.mode}`)}. ${answer.text.replace(/[*`#|]/g, "")}`);
   }
 

@@ -78,7 +78,10 @@ function AnswerView({ turn }: { turn: ShownTurn }) {
       {markup && <Prose markup={markup} pills={answer} unfinished={status !== "complete"} cite={cite} />}
       {answer.plan && <PlanCard plan={answer.plan} />}
       {flags.length > 0 && <Note warning>{t("flagged", { list: flags.join(", ") })}</Note>}
-      {notices.map((notice) => find(`notice.${notice}`) && <Note key={notice}>{t(`notice.${notice}`)}</Note>)}
+      {notices.map((notice) => {
+        const text = find(`notice.${notice}`);
+        return text && <Note key={notice}>{text}</Note>;
+      })}
       {citations.length + links.length + pointers.length > 0 && (
         <div class="pills">
           {citations.map((citation, index) => (
