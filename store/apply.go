@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,12 +43,14 @@ type Change struct {
 	ID   string `json:"id"`
 	// EditedBy is set where the change undoes somebody's edit, which takes Force.
 	EditedBy string `json:"edited_by,omitempty"`
+	// Editor is what to call them: the name or login of a member of staff who still has one, or else EditedBy.
+	Editor string `json:"editor,omitempty"`
 }
 
 func (c Change) String() string {
 	line := fmt.Sprintf("%-7s %s %s", c.Op, c.Kind, c.ID)
 	if c.EditedBy != "" {
-		line += " (edited by " + c.EditedBy + ")"
+		line += " (edited by " + cmp.Or(c.Editor, c.EditedBy) + ")"
 	}
 	return line
 }
@@ -178,7 +181,20 @@ func compare(tx *bolt.Tx, by account.Kind, domain string, next *encoded) (Change
 		after = append(after, name)
 	}
 	changes.Reordered = !slices.Equal(before, after)
-	return changes, nil
+	return changes, nameEditors(Staff{tx}, changes.Items)
+}
+
+func nameEditors(staff Staff, items []Change) (err error) {
+	for i, item := range items {
+		var m account.Member
+		if id, ok := strings.CutPrefix(item.EditedBy, string(account.Staff)+":"); ok {
+			if m, err = staff.ByID(id); err != nil {
+				return err
+			}
+		}
+		items[i].Editor = cmp.Or(m.Name, m.Login, item.EditedBy)
+	}
+	return nil
 }
 
 func (c Changes) conflict() error {

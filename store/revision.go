@@ -94,7 +94,8 @@ func (w writer) putRevision(domain string, r revisionRecord, lastOrder []string,
 		if item.Kind == catalog.KindCase && item.Op != Added {
 			failed = errors.Join(failed, w.scrubLater(), requote(versions, name, next.data[name]))
 		}
-		item.EditedBy, err = "", errors.Join(err, failed, versions.Put(append(versionPrefix(name), key...), data))
+		item.EditedBy, item.Editor = "", ""
+		err = errors.Join(err, failed, versions.Put(append(versionPrefix(name), key...), data))
 	}
 	if !slices.Equal(byKind(orderAfter(lastOrder, r.Items)), byKind(slices.Clone(next.Order))) {
 		err = errors.Join(err, put(orders, key, next.Order))

@@ -170,8 +170,8 @@ func TestExportImportExportIsIdentical(t *testing.T) {
 	var preview content.Import
 	anna.send("POST", "/api/v1/domains/copy/origins", `{"origin": "https://again.example.org"}`).has(200)
 	back := "/api/v1/domains/copy/import?"
-	o.must(json.Unmarshal([]byte(anna.send("POST", back+"dry_run=true", o.zipOf(files)).has(200, "edited_by", `"settings":["origins"]`).body), &preview))
-	anna.send("POST", back, o.zipOf(files)).has(409, "undo edits")
+	o.must(json.Unmarshal([]byte(anna.send("POST", back+"dry_run=true", o.zipOf(files)).has(200, `"edited_by":"staff:`, `"editor":"proxy:anna"`, `"settings":["origins"]`).body), &preview))
+	anna.send("POST", back, o.zipOf(files)).has(409, "undo edits", "(edited by proxy:anna)")
 	anna.send("POST", "/api/v1/domains/copy/origins", `{"origin": "https://later.example.org"}`).has(200)
 	anna.send("POST", back+"force&against="+preview.Against, o.zipOf(files)).has(409, "since the preview")
 	anna.send("POST", back+"force", o.zipOf(files)).has(200)

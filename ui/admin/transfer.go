@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"cmp"
 	"io"
 	"net/http"
 	"net/url"
@@ -9,7 +8,6 @@ import (
 	"strings"
 
 	"lotse/store"
-	"lotse/store/account"
 	"lotse/store/folder"
 	"lotse/ui/content"
 	"lotse/ui/reply"
@@ -73,9 +71,6 @@ func (p *Pages) importZip(v *visit, zip io.Reader) error {
 	slices.SortStableFunc(result.Items, func(a, b store.Change) int { return weight(b) - weight(a) })
 	page.More = max(len(result.Items)-maxListed, 0)
 	result.Items = result.Items[:len(result.Items)-page.More]
-	if err := p.nameEditors(result.Items); err != nil {
-		return err
-	}
 	return v.show("transfer", page, nil)
 }
 
@@ -86,20 +81,4 @@ func weight(c store.Change) int {
 		n += 3
 	}
 	return n
-}
-
-// nameEditors replaces the ids of staff with their names, where they still have one.
-func (p *Pages) nameEditors(changes []store.Change) error {
-	return p.Store.ReadStaff(func(staff store.Staff) error {
-		for i, c := range changes {
-			if id, ok := strings.CutPrefix(c.EditedBy, string(account.Staff)+":"); ok {
-				m, err := staff.ByID(id)
-				if err != nil {
-					return err
-				}
-				changes[i].EditedBy = cmp.Or(m.Name, m.Login, c.EditedBy)
-			}
-		}
-		return nil
-	})
 }
