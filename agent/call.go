@@ -70,14 +70,13 @@ func (t *turn) call(ctx context.Context, req llm.Request) (reply, error) {
 		record := &t.record.Calls[len(t.record.Calls)-1]
 		record.Requested = append(record.Requested, shorten(call.Name, maxDetail))
 	}
-	if len(r.calls) > 0 && err == nil {
-		if streamed {
-			t.emit(page.Event{Text: &page.Text{Reset: true}})
-		}
-		return r, nil
+	if len(r.calls) == 0 || err != nil {
+		r.spoke = speech.finish(err == nil)
+		r.draft = writer.Close()
 	}
-	r.spoke = speech.finish(err == nil)
-	r.draft = writer.Close()
+	if streamed && !r.spoke && err == nil {
+		t.emit(page.Event{Text: &page.Text{Reset: true}})
+	}
 	if got.CutShort && r.spoke {
 		t.notice(history.NoticeCutShort)
 	}

@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"lotse/agent/answer"
+	"lotse/agent/llm"
 	"lotse/agent/llm/ollama/ollamatest"
+	"lotse/agent/page"
 	"lotse/store/fault"
 	"lotse/store/history"
 )
@@ -138,6 +141,54 @@ func TestAnEmptyReplyIsRetriedOnce(t *testing.T) {
 	hasMode(t, f.ask(fineQuestion, says(" \n"), says(fineAnswer)), history.ModeDocumented)
 	if turn := f.ask(fineQuestion, says(""), says("")); turn.Cause != history.CauseModelFailed || len(turn.Calls) != 2 {
 		t.Errorf("%+v", turn)
+	}
+}
+
+func TestACopiedResultIsNotShown(t *testing.T) {
+	const copied = "<tool_response>\nNotes on this page:\n Copied words follow. And more of them."
+	for _, wrap := range []func(string) string{
+		func(text string) string { return text },
+		func(text string) string { return fmt.Sprintf(`{"answer":%q}`, text) },
+	} {
+		for lead, wantCalls := range map[string]int{"": 2, "The notes state:\n\n": 2, fineAnswer + "\n": 1, fineAnswer: 1} {
+			f := newFixture(t, native())
+			turn := f.ask(fineQuestion, []ollamatest.Reply{says(wrap(lead + copied)), says(fineAnswer)}[:wantCalls]...)
+			lacks(t, f.shown(), "tool_", "Copied")
+			if turn.Answer.Text != fineAnswer || len(turn.Calls) != wantCalls {
+				t.Errorf("%s: %q after %d calls", wrap(lead), turn.Answer.Text, len(turn.Calls))
+			}
+			onScreen := ""
+			for _, e := range f.events {
+				if e.Text == nil {
+					continue
+				}
+				if e.Text.Reset {
+					onScreen = ""
+				}
+				onScreen += e.Text.Settled
+			}
+			lacks(t, onScreen, "notes state")
+		}
+	}
+}
+
+func TestSpeechHoldsBackHalfATag(t *testing.T) {
+	f := newFixture(t, native())
+	turn, err := f.agent.newTurn(f.req, func(page.Event) {})
+	f.must(err)
+	turn.bootstrap(t.Context(), llm.Model{Context: 8192})
+	for reply, want := range map[string]string{
+		"Keep it <5 kg. <tool_response> No.":               "Keep it <5 kg.",
+		`{"answer":"Keep it <5 kg. <|tool_response> No."}`: "Keep it <5 kg.",
+		`{"answer":"Type <b"}`:                             "Type <b",
+	} {
+		s := speech{writer: answer.NewWriter(turn.sources(), func(text page.Text) { lacks(t, text.Settled+text.Pending, "<t", "<|") })}
+		for _, r := range reply {
+			s.add(string(r))
+		}
+		if spoke, got := s.finish(true), s.writer.Close().Text; !spoke || got != want {
+			t.Errorf("%s: %q", reply, got)
+		}
 	}
 }
 

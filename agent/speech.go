@@ -9,8 +9,21 @@ import (
 	"lotse/agent/prompt"
 )
 
-// wrapper matches the tags of a call or a result, which are never prose.
-var wrapper = regexp.MustCompile(`(?s)<\|?(?:tool_call|tool_response|start_function_call).*`)
+var (
+	// wrapper matches the tag of a call or a result, where prose ends.
+	wrapper = regexp.MustCompile(`<\|?(?:tool_call|tool_response|start_function_call)`)
+	// halfTag is an end that may grow into a wrapper.
+	halfTag = regexp.MustCompile(`<\|?[a-z_]*$`)
+	// leadIn is a lone clause that only announces what follows it.
+	leadIn = regexp.MustCompile(`^[^.!?\d]*:\s*$`)
+)
+
+func cutAtWrapper(text string) (before string, found bool) {
+	if at := wrapper.FindStringIndex(text); at != nil {
+		return text[:at[0]], true
+	}
+	return text, false
+}
 
 // speech picks the words meant for the user out of a reply as it grows. Both
 // ways of calling pass through it, since a model may ignore the one it was offered.
@@ -24,10 +37,11 @@ type speech struct {
 func (s *speech) add(chunk string) {
 	s.content += chunk
 	if text, ok := prompt.AnswerSoFar(s.content); ok {
-		s.write(text)
+		text, _ = cutAtWrapper(text)
+		s.write(halfTag.ReplaceAllString(text, ""))
 		return
 	}
-	text := s.content
+	text, _ := cutAtWrapper(s.content)
 	if at := llm.CallStart(text); at >= 0 {
 		text = text[:at]
 	}
@@ -47,10 +61,13 @@ func (s *speech) isAnswer() bool {
 func (s *speech) finish(whole bool) bool {
 	text, ok := prompt.AnswerSoFar(s.content)
 	if !ok {
-		text = wrapper.ReplaceAllString(s.content, "")
-		if !whole || strings.HasPrefix(strings.TrimSpace(text), "{") {
+		if text = s.content; !whole || strings.HasPrefix(strings.TrimSpace(text), "{") {
 			return s.written > 0
 		}
+	}
+	text, cut := cutAtWrapper(text)
+	if cut && leadIn.MatchString(text) {
+		return false
 	}
 	s.write(text)
 	return strings.TrimSpace(text) != ""
