@@ -28,6 +28,8 @@ type lookup struct {
 	places   []scored[place]
 	// meant is what findMeant gives.
 	meant map[string]*catalog.Control
+	// way is what findWay gives.
+	way *task.Way
 	// lines are of the page's text.
 	lines []scored[string]
 }
@@ -57,7 +59,7 @@ func (t *turn) lookUp(ctx context.Context) {
 		if t.lookup.passages, err = t.findPassages(ctx, t.asked); err != nil && ctx.Err() == nil {
 			t.agent.log.Error("Knowledge could not be searched", "domain", t.req.Domain, "cause", err)
 		}
-		t.lookup.meant = t.findMeant()
+		t.lookup.meant, t.lookup.way = t.findMeant(), t.findWay()
 		t.lookup.plans, t.lookup.places = t.findPlans(ctx), t.findPlaces(ctx)
 		t.lookup.lines = t.findLines(ctx)
 	}
@@ -69,9 +71,7 @@ func (t *turn) lookUp(ctx context.Context) {
 // hits by how much of it each one covers.
 func (t *turn) findPassages(ctx context.Context, query string) ([]scored[search.Passage], error) {
 	judge := answer.Sources{Question: query, Earlier: t.earlierQuestions(), Locale: t.language()}
-	if before := t.followedUp(query); before != "" {
-		query += " " + before
-	}
+	query = t.withSubject(query)
 	queries := []string{query}
 	for _, locale := range slices.Compact([]string{t.record.Locale, t.catalog.Domain.DefaultLocale()}) {
 		queries = append(queries, support.Expand(query, locale))

@@ -31,6 +31,14 @@ func (t *turn) followedUp(question string) string {
 	return earlier[len(earlier)-1]
 }
 
+// withSubject is what to search for: the question, and the one that it follows up.
+func (t *turn) withSubject(question string) string {
+	if before := t.followedUp(question); before != "" {
+		return question + " " + before
+	}
+	return question
+}
+
 // earlierQuestions are those that had a subject.
 func (t *turn) earlierQuestions() (questions []string) {
 	for _, e := range t.earlier {

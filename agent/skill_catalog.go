@@ -153,10 +153,7 @@ func (t *turn) matchSkills(ctx context.Context) {
 	if len(t.skills.offered) == 0 || t.req.Continues != "" {
 		return
 	}
-	query := t.asked
-	if before := t.followedUp(query); before != "" {
-		query += " " + before
-	}
+	query := t.withSubject(t.asked)
 	search := t.rank(ctx, query, t.skillCandidates())
 	var names []string
 	for _, c := range search.Considered[:min(len(search.Considered), skill.MaxSelected)] {

@@ -44,6 +44,7 @@ func (t *turn) fittingReads() []fitting {
 	if place, ok := certain(t.lookup.places); ok && place.Sought {
 		return nil
 	}
+	before := t.followedUp(t.asked)
 	var fits []scored[fitting]
 	for _, m := range t.skills.matched {
 		if !m.item.Reads() || !m.item.Described() {
@@ -52,7 +53,7 @@ func (t *turn) fittingReads() []fitting {
 		about := skill.Text(m.item.Purpose())
 		values, plain := skill.Mentions(t.asked, about)
 		rest := without(t.asked, values)
-		if before := t.followedUp(t.asked); before != "" {
+		if before != "" {
 			mentioned, _ := skill.Mentions(before, about)
 			rest += " " + without(before, mentioned)
 		}

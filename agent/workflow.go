@@ -15,8 +15,8 @@ import (
 // workflow gives as steps the Controls and Forms that the best entry of Knowledge names for this task, in its order, with what
 // the user does in between. There are none where they might do more or other than is asked, or cannot begin here.
 func (t *turn) workflow() (steps []plan.Step) {
-	way, found := t.findWay()
-	if !found || !way.IsPlain() {
+	way := t.lookup.way
+	if way == nil {
 		return nil
 	}
 	changes := task.Read(way.Purpose).Aim == task.Change
@@ -48,15 +48,15 @@ func (t *turn) workflow() (steps []plan.Step) {
 	return steps
 }
 
-// findWay is the one way in the best entry whose purpose the request has.
-func (t *turn) findWay() (task.Way, bool) {
+// findWay is the one way in the best entry whose purpose the request has, if it is a plain one.
+func (t *turn) findWay() *task.Way {
 	if len(t.lookup.passages) == 0 || t.prompt.Outline == "" || t.req.Continues != "" || t.kind == task.Question || t.wish().Negated {
-		return task.Way{}, false
+		return nil
 	}
 	passage := t.lookup.passages[0].item
 	entry := t.catalog.Entry(passage.Source)
 	if passage.File || entry == nil {
-		return task.Way{}, false
+		return nil
 	}
 	request := task.Unquoted(t.asked)
 	if bare := t.wish().Bare; t.kind != task.HowTo && bare != "" {
@@ -78,7 +78,10 @@ func (t *turn) findWay() (task.Way, bool) {
 		ways = append(ways, scored[task.Way]{way, min(support.Match(way.Purpose, request), support.Match(request, about))})
 	}
 	way, sure := certain(bestFirst(ways))
-	return way, sure && (len(ways) == 1 || ways[1].score < ways[0].score)
+	if !sure || len(ways) > 1 && ways[1].score == ways[0].score || !way.IsPlain() {
+		return nil
+	}
+	return &way
 }
 
 func (t *turn) beginsHere(first plan.Step) bool {
@@ -92,7 +95,7 @@ func (t *turn) beginsHere(first plan.Step) bool {
 }
 
 // namesOtherRecord is true of a request with a name that no field takes and the page's title lacks. The steps would act on the record at hand.
-func (t *turn) namesOtherRecord(way task.Way, steps []plan.Step) bool {
+func (t *turn) namesOtherRecord(way *task.Way, steps []plan.Step) bool {
 	card, err := plan.Proposed(t.catalog, plan.Proposal{Steps: steps})
 	if err != nil || task.MeansOthers(t.asked) && !task.MeansOthers(way.Purpose) {
 		return true
@@ -114,8 +117,7 @@ func (t *turn) offerWorkflow(ctx context.Context) bool {
 	if len(steps) == 0 || t.proposeSteps(steps, false) != nil {
 		return false
 	}
-	way, _ := t.findWay()
-	for _, given := range t.takeValues(ctx, way.Purpose, t.plan.Inputs) {
+	for _, given := range t.takeValues(ctx, t.lookup.way.Purpose, t.plan.Inputs) {
 		for i := range steps {
 			if t.fillsField(&steps[i], given) {
 				break

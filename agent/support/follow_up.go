@@ -8,6 +8,9 @@ func (c *Checker) inheritance(q *question, before []term) []term {
 	before = slices.DeleteFunc(before, func(t term) bool {
 		return slices.ContainsFunc(q.terms, func(own term) bool { return c.rivals(t.word, own.word) })
 	})
+	if len(before) == 0 {
+		return nil
+	}
 	joined := len(q.tokens) > 1 && (q.tokens[0].role|q.tokens[1].role)&roleAnd != 0
 	own := substance(slices.DeleteFunc(slices.Clone(q.written()), func(t term) bool { return c.isGeneral(t.word) }))
 	switch {
