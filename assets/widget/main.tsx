@@ -11,7 +11,7 @@ import { loadWords } from "./panel/words.ts";
 import type { Turn } from "./protocol.gen.ts";
 import { watch } from "./read/index.ts";
 import { Session } from "./session/session.ts";
-import { declined } from "./session/turns.ts";
+import { unjudged } from "./session/turns.ts";
 import { adopt } from "./sheet.ts";
 import { receiver } from "./skills/door.ts";
 
@@ -39,8 +39,7 @@ export async function start(shell: Shell, requests: Watch, locale = ""): Promise
     const { t } = words;
     if (!session.state.open) return;
     if (status === "interrupted") announce(t(`cause.${cause ?? "disconnected"}`));
-    else if (declined(turn)) announce(answer.text);
-    else if (answer.notices?.includes("small_talk")) announce(answer.text);
+    else if (unjudged(turn)) announce(answer.text);
     else announce(`${t(`mode.${answer.mode}`)}. ${answer.text.replace(/[*`#|]/g, "")}`);
   }
 

@@ -1,6 +1,6 @@
 import { useErrorBoundary, useRef, useState } from "preact/hooks";
 import type { Citation } from "../protocol.gen.ts";
-import { declined, type ShownTurn } from "../session/turns.ts";
+import { type ShownTurn, unjudged } from "../session/turns.ts";
 import { LinkPill, PointerChip } from "./chips.tsx";
 import { nameOf, pageOf, sectionOf } from "./citation.ts";
 import { Icon } from "./icon.tsx";
@@ -114,7 +114,7 @@ function AnswerView({ turn }: { turn: ShownTurn }) {
           </button>
         </div>
       )}
-      {status === "complete" && !declined(turn) && !notices.includes("small_talk") && <Verdict turn={turn} />}
+      {status === "complete" && !unjudged(turn) && <Verdict turn={turn} />}
     </>
   );
 }

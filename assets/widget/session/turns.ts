@@ -27,8 +27,9 @@ function withItem<T extends { id: string }>(items: T[], item: T): T[] {
 
 export const withTurn = withItem<ShownTurn>;
 
-/** Whether the turn ended on a write that did not happen. Its text then says so, and is no answer to be judged. */
-export const declined = ({ reviews }: Turn): boolean => /refused|expired|failed/.test(reviews?.at(-1)?.state ?? "");
+/** Whether the turn's text is no answer to be judged: it says that a write did not happen, or is small talk. */
+export const unjudged = ({ reviews, answer }: Turn): boolean =>
+  /refused|expired|failed/.test(reviews?.at(-1)?.state ?? "") || !!answer.notices?.includes("small_talk");
 
 /** The store holds a running turn as it began, so what was streamed since is newer. */
 export function merge(stored: Turn[], shown: ShownTurn[]): ShownTurn[] {

@@ -1,2 +1,0 @@
-import{a as e}from"./chunk-LUWNKOFU.js";import{Ka as t,l as n}from"./chunk-R6K5L2RW.js";function r({mode:r,reveal:i}){let a=e();return n(i,[]),t(`p`,{class:`explanation`,children:[a(`modeText.${r}`),` `,t(`span`,{class:`muted`,children:a(`modeCaveat`)})]})}export{r as default};
-// Licences: licences-5C19733B.txt

@@ -1,0 +1,2 @@
+import{a as e,b as t}from"./chunk-CIOVBQNO.js";import{a as n}from"./chunk-RV2NZ4OA.js";import"./chunk-HQDY2XBN.js";import{Ja as r,Ka as i,Ra as a,j as o}from"./chunk-3ULHI6Q5.js";function s({review:t,live:s}){let{session:c,language:l,announce:u,focusInput:d}=a(),[f,p]=o(!1),[m,h]=o();function g(e){p(!0),d(),n(c,t,e).catch(e=>{h(r(e).message),p(!1)})}return!s&&(t.state===`waiting`||t.state===`approved`)?null:i(e,{review:t,language:l,connected:c.state.connected&&!f,past:!s,problem:m,answer:g,announce:u})}export{t as css,s as default};
+// Licences: licences-5C19733B.txt
